@@ -1,0 +1,9 @@
+//! A Slurm policy explorer. `docs/architecture.md` maps the modules; each imports only those above it.
+
+pub mod scenario;
+
+pub mod workload;
+
+pub mod scheduler;
+
+pub mod simulation;
