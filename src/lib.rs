@@ -7,3 +7,10 @@ pub mod workload;
 pub mod scheduler;
 
 pub mod simulation;
+
+pub mod analysis;
+
+pub mod service;
+
+#[cfg(feature = "cli")]
+pub mod cli;

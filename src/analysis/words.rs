@@ -1,0 +1,65 @@
+//! Numbers as a person would say them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::scenario::{DAY, HOUR, MINUTE};
+
+/// What a cluster is counted in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Unit {
+    #[default]
+    #[serde(rename = "GPU")]
+    Gpu,
+    #[serde(rename = "CPU")]
+    Cpu,
+}
+
+impl Unit {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gpu => "GPU",
+            Self::Cpu => "CPU",
+        }
+    }
+}
+
+/// One of the four numbers above the charts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Headline {
+    pub label: String,
+    /// With its unit.
+    pub text: String,
+    pub help: String,
+}
+
+/// "45 s", "12 min", "3.4 h" or "2.5 days".
+pub fn duration(seconds: f64) -> String {
+    let [minutes, hours, days] = [MINUTE, HOUR, DAY].map(|unit| seconds / unit as f64);
+    if seconds.abs() < 59.5 {
+        format!("{seconds:.0} s")
+    } else if minutes.abs() < 89.5 {
+        format!("{minutes:.0} min")
+    } else if hours.abs() < 47.95 {
+        format!("{hours:.1} h")
+    } else {
+        format!("{days:.1} days")
+    }
+}
+
+/// From a part between 0 and 1.
+pub fn percent(part: f64) -> String {
+    format!("{:.1}%", part * 100.0)
+}
+
+/// Rounded, with commas between the thousands.
+pub fn number(value: f64) -> String {
+    let digits = (value.abs().round() as u64).to_string();
+    let mut text = String::from(if value.round() < 0.0 { "-" } else { "" });
+    for (place, digit) in digits.chars().enumerate() {
+        if place > 0 && (digits.len() - place).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
