@@ -1,9 +1,77 @@
 //! A run as series of a chart's width.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::Unit;
-use crate::scenario::Time;
+use super::machine::Machine;
+use super::tree::Tree;
+use crate::scenario::{Scenario, Time};
+use crate::simulation::{Idle, Run, Sample};
+
+/// The run must have reached its horizon.
+pub fn curves(scenario: &Scenario, run: &Run, view: &View) -> Curves {
+    let tree = Tree::new(scenario, run.workload);
+    let machine = Machine::new(scenario, run.workload);
+    let grid = Grid { points: view.points.clamp(1, View::POINTS_MAX) as usize, run };
+    let is_chosen = |name: &String| view.parent.as_ref() == Some(name);
+    let chosen = scenario.accounts.iter().position(|account| is_chosen(&account.name));
+    let parent = chosen.unwrap_or_else(|| tree.top());
+    let (shown, row_of_account) = rows(&tree, parent);
+
+    let mut by_row = vec![grid.level(); shown.len()];
+    let mut by_type = vec![grid.level(); machine.types.len()];
+    for attempt in run.attempts.iter().filter(|each| each.end > 0 && each.start < run.horizon) {
+        let span = attempt.start..attempt.end;
+        let owner = run.workload.jobs[attempt.job as usize].owner;
+        if let Some(row) = row_of_account[tree.account_of_owner[owner as usize]] {
+            by_row[row].add(&span, machine.held_in_all(run, attempt).into());
+        }
+        for (gpu_type, amount) in machine.held(run, attempt) {
+            by_type[gpu_type].add(&span, amount.into());
+        }
+    }
+    let mut supplied = vec![grid.level(); machine.types.len()];
+    for supply in &machine.supply {
+        supplied[supply.gpu_type].add(&supply.span, supply.amount);
+    }
+
+    let gpu_types: Vec<_> = (machine.types.iter().zip(by_type).zip(supplied))
+        .map(|((name, in_use), capacity)| TypeCurves {
+            name: name.clone(),
+            in_use: in_use.means(),
+            capacity: capacity.means(),
+        })
+        .collect();
+    let total = |series: fn(&TypeCurves) -> &[f32]| {
+        (0..grid.points).map(|at| gpu_types.iter().map(|each| series(each)[at]).sum()).collect()
+    };
+    let has_level_fs = run.samples.iter().all(|sample| !sample.level_fs.is_empty());
+    let account_curves = |(&account, in_use): (&usize, Level)| AccountCurves {
+        name: scenario.accounts[account].name.clone(),
+        has_children: account != parent && !tree.children[account].is_empty(),
+        fairshare: grid.sampled(&|sample| sample.factor[account]),
+        level_fs: match has_level_fs {
+            true => grid.sampled(&|each| each.level_fs[account].min(AccountCurves::LEVEL_FS_MAX)),
+            false => Vec::new(),
+        },
+        in_use: in_use.means(),
+        ceiling: machine.ceiling(scenario, &scenario.accounts[account]),
+    };
+    Curves {
+        unit: machine.unit,
+        epoch: run.workload.epoch,
+        horizon: run.horizon,
+        parent: scenario.accounts[parent].name.clone(),
+        accounts: shown.iter().zip(by_row).map(account_curves).collect(),
+        in_use: total(|each| &each.in_use),
+        capacity: total(|each| &each.capacity),
+        jobs_waiting: grid.sampled(&|sample| sample.jobs_waiting as f32),
+        idle: IdleCauses::from_each(|cause| grid.sampled(&|sample| cause(&sample.idle) as f32)),
+        gpu_types,
+    }
+}
 
 /// Which part of the account tree is charted, and how finely.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,6 +81,10 @@ pub struct View {
     pub parent: Option<String>,
     /// The length of every series.
     pub points: u32,
+}
+
+impl View {
+    pub const POINTS_MAX: u32 = 10_000;
 }
 
 impl Default for View {
@@ -78,6 +150,15 @@ pub struct IdleCauses<T> {
 }
 
 impl<T> IdleCauses<T> {
+    pub(super) fn from_each(value: impl Fn(fn(&Idle) -> u32) -> T) -> Self {
+        Self {
+            nothing_waiting: value(|idle| idle.nothing_waiting),
+            held_by_limit: value(|idle| idle.held_by_limit),
+            kept_for_larger_job: value(|idle| idle.kept_for_larger_job),
+            fragments: value(|idle| idle.fragments),
+        }
+    }
+
     pub fn labelled(&self) -> [(&'static str, &T); 4] {
         [
             ("Nothing waiting", &self.nothing_waiting),
@@ -85,5 +166,75 @@ impl<T> IdleCauses<T> {
             ("Kept free for a larger job", &self.kept_for_larger_job),
             ("Unusable fragments", &self.fragments),
         ]
+    }
+}
+
+/// The accounts that get a curve, and for every account the curve that its jobs count towards.
+fn rows(tree: &Tree, parent: usize) -> (Vec<usize>, Vec<Option<usize>>) {
+    let mut shown = tree.children[parent].clone();
+    let mut row_of_account = vec![None; tree.parents.len()];
+    for (row, &account) in shown.iter().enumerate() {
+        row_of_account[account] = Some(row);
+    }
+    for &account in &tree.top_down {
+        let inherited = tree.parents[account].and_then(|above| row_of_account[above]);
+        row_of_account[account] = row_of_account[account].or(inherited);
+    }
+    if tree.account_of_owner.contains(&parent) {
+        row_of_account[parent] = Some(shown.len());
+        shown.push(parent);
+    }
+    (shown, row_of_account)
+}
+
+struct Grid<'a> {
+    points: usize,
+    run: &'a Run<'a>,
+}
+
+impl Grid<'_> {
+    fn level(&self) -> Level {
+        Level { horizon: self.run.horizon.max(1), steps: vec![0; self.points + 2] }
+    }
+
+    /// Each sample stands for the time until the next.
+    fn sampled(&self, value: &dyn Fn(&Sample) -> f32) -> Vec<f32> {
+        let samples = self.run.samples;
+        let spans = samples.len().saturating_sub(1) as u64;
+        let edge = |point: usize| (point as u64 * spans / self.points as u64) as usize;
+        let mean = |point| {
+            let within = samples.get(edge(point)..edge(point + 1).max(edge(point) + 1));
+            within.map_or(0.0, |all| all.iter().map(value).sum::<f32>() / all.len() as f32)
+        };
+        (0..self.points).map(mean).collect()
+    }
+}
+
+/// An amount that rises and falls, kept as the differences between its points so that a job costs
+/// the same however long it runs. Whole numbers, scaled by the horizon, keep it exact.
+#[derive(Clone)]
+struct Level {
+    horizon: Time,
+    steps: Vec<i64>,
+}
+
+impl Level {
+    fn add(&mut self, span: &Range<Time>, amount: i64) {
+        let points = self.steps.len() as i64 - 2;
+        for (time, step) in [(span.start, amount), (span.end, -amount)] {
+            let position = time.clamp(0, self.horizon) * points;
+            let (point, past) = ((position / self.horizon) as usize, position % self.horizon);
+            self.steps[point] += step * (self.horizon - past);
+            self.steps[point + 1] += step * past;
+        }
+    }
+
+    fn means(&self) -> Vec<f32> {
+        let mut level = 0;
+        let rise = |step: &i64| {
+            level += step;
+            (level as f64 / self.horizon as f64) as f32
+        };
+        self.steps[..self.steps.len() - 2].iter().map(rise).collect()
     }
 }

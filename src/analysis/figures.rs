@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{IdleCauses, Unit, Waits};
+use super::{IdleCauses, JobCounts, Unit, Waits};
 
 /// Wherever a name says GPU, a cluster that has none is counted in CPUs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub struct Figures {
     /// As parts of the available GPU time.
     pub idle: IdleCauses<f64>,
     pub wait_seconds: Waits,
-    /// The part of the GPU time that went to a top-level account other than the entitled one.
+    /// The part of the GPU time that went to an account other than the entitled one.
     pub share_gap: f64,
     /// The part of the GPU time, within `share_gap`, that evens out past usage.
     pub share_gap_repaid: f64,
@@ -29,18 +29,6 @@ pub struct Figures {
     pub backlog: Backlog,
     /// For a trace that says when its jobs started.
     pub recorded: Option<RecordedFigures>,
-}
-
-/// Of the jobs that became eligible in the period. The last four add up to the first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct JobCounts {
-    pub submitted: u32,
-    pub started: u32,
-    /// Still waiting when the run was given up, 14 days after the period.
-    pub waiting_at_end: u32,
-    /// By their owners, while waiting.
-    pub cancelled: u32,
-    pub impossible: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,6 +60,7 @@ pub struct AccountFigures {
 pub struct SizeFigures {
     /// Such as "2 to 4 GPUs".
     pub name: String,
+    pub smallest: u32,
     pub jobs: JobCounts,
     pub wait_seconds: Waits,
     pub gpu_hours: f64,
@@ -105,4 +94,27 @@ pub struct RecordedFigures {
     pub utilization: f64,
     pub wait_seconds: Waits,
     pub simulated_wait_seconds: Waits,
+}
+
+impl Figures {
+    /// The accounts that are shown first.
+    pub fn top_level(&self) -> impl Iterator<Item = &AccountFigures> {
+        self.accounts.iter().filter(|account| account.parent == self.top)
+    }
+}
+
+impl ImpossibleJobs {
+    /// Keeps one group for each account and reason, most GPU-hours first.
+    pub(super) fn merge_into(mut self, groups: &mut Vec<Self>) {
+        let is_same = |group: &Self| group.account == self.account && group.reason == self.reason;
+        if let Some(index) = groups.iter().position(is_same) {
+            let mut group = groups.remove(index);
+            self.users.retain(|user| !group.users.contains(user));
+            group.users.append(&mut self.users);
+            group.jobs += self.jobs;
+            group.gpu_hours += self.gpu_hours;
+            self = group;
+        }
+        groups.insert(groups.partition_point(|group| group.gpu_hours >= self.gpu_hours), self);
+    }
 }

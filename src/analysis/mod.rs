@@ -1,14 +1,30 @@
 //! From a run to series, figures, comparisons and the words for them.
 
+mod bands;
+mod ceilings;
 mod curves;
+mod effects;
+mod entitlement;
 mod figures;
+mod ledger;
+mod machine;
+mod measure;
+mod metric;
+mod sentence;
+mod statistics;
+mod tree;
+mod verdict;
 mod waits;
 pub mod words;
 
-pub use curves::{AccountCurves, Curves, IdleCauses, TypeCurves, View};
+pub use bands::{AccountBands, Band, Bands, bands};
+pub use curves::{AccountCurves, Curves, IdleCauses, TypeCurves, View, curves};
+pub use effects::{Effect, Pair, chosen_effects, effects};
 pub use figures::{
-    AccountFigures, Backlog, Figures, ImpossibleJobs, JobCounts, RecordedFigures, SizeFigures,
-    TypeFigures,
+    AccountFigures, Backlog, Figures, ImpossibleJobs, RecordedFigures, SizeFigures, TypeFigures,
 };
-pub use waits::{WAIT_BANDS, Waits};
+pub use ledger::Ledger;
+pub use metric::{Metric, Subject};
+pub use verdict::{Finding, Verdict, verdict};
+pub use waits::{JobCounts, WAIT_BANDS, Waits};
 pub use words::{Headline, Unit};

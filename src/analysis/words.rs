@@ -63,3 +63,20 @@ pub fn number(value: f64) -> String {
     }
     text
 }
+
+/// "1 job" or "1,200 jobs".
+pub fn count(count: u32, noun: &str) -> String {
+    format!("{} {noun}{}", number(count.into()), if count == 1 { "" } else { "s" })
+}
+
+/// "a", "a and b", "a, b and c", or "a, b and 5 other `noun`s".
+pub fn list(names: &[String], noun: &str) -> String {
+    match names {
+        [] => String::new(),
+        [only] => only.clone(),
+        [first, second, _, _, ..] => {
+            format!("{first}, {second} and {} other {noun}s", names.len() - 2)
+        }
+        [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
+    }
+}

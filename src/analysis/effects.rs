@@ -1,0 +1,141 @@
+//! Paired comparison: the same jobs under two policies, many times over.
+
+use serde::{Deserialize, Serialize};
+
+use super::statistics::{Estimate, Family, mean};
+use super::{Figures, Metric, Subject};
+
+/// The baseline's figures and the proposal's, for the same jobs.
+pub type Pair<'a> = (&'a Figures, &'a Figures);
+
+/// Sums in another order differ in their last bits, which is no effect.
+const ROUNDING: f64 = 1e-9;
+
+/// The change in one figure, as a mean over the pairs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Effect {
+    pub metric: Metric,
+    /// With `job_size`, `None` for the whole cluster.
+    pub account: Option<String>,
+    pub job_size: Option<String>,
+    pub before: f64,
+    pub after: f64,
+    pub change: f64,
+    /// The interval of the change. With 95% confidence, all that are given together hold.
+    pub low: f64,
+    pub high: f64,
+    /// Whether the interval leaves out zero.
+    pub clear: bool,
+}
+
+impl Effect {
+    pub fn subject(&self) -> Subject<'_> {
+        match (&self.account, &self.job_size) {
+            (Some(account), _) => Subject::Account(account),
+            (_, Some(size)) => Subject::JobSize(size),
+            _ => Subject::Cluster,
+        }
+    }
+
+    /// "+12 min to +40 min".
+    pub fn interval_text(&self) -> String {
+        let [low, high] = [self.low, self.high].map(|end| self.metric.format_change(end));
+        format!("{low} to {high}")
+    }
+}
+
+/// Every figure of the cluster, then of each account, then of each job size.
+pub fn effects(pairs: &[Pair]) -> Vec<Effect> {
+    let Some((before, after)) = pairs.first() else { return Vec::new() };
+    let mut subjects = vec![(Subject::Cluster, 0)];
+    for (place, account) in after.accounts.iter().enumerate() {
+        subjects.push((Subject::Account(&account.name), place));
+    }
+    for (place, account) in before.accounts.iter().enumerate() {
+        if after.row(Subject::Account(&account.name), place).is_none() {
+            subjects.push((Subject::Account(&account.name), place));
+        }
+    }
+    let mut sizes = Vec::new();
+    for size in pairs.iter().flat_map(|(before, _)| &before.job_sizes) {
+        if let Err(place) = sizes.binary_search_by_key(&size.smallest, |&(smallest, _)| smallest) {
+            sizes.insert(place, (size.smallest, size.name.as_str()));
+        }
+    }
+    subjects.extend(sizes.into_iter().map(|(_, name)| (Subject::JobSize(name), 0)));
+
+    let mut measured = Vec::new();
+    for (subject, place) in subjects {
+        measured
+            .extend(Metric::ALL.iter().filter_map(|&each| measure(pairs, each, subject, place)));
+    }
+    // A figure that never moves cannot raise a false alarm.
+    let moving = measured.iter().filter(|each| each.change.standard_error > 0.0).count();
+    let mut family = Family::of(moving);
+    measured.into_iter().map(|each| each.into_effect(&mut family)).collect()
+}
+
+/// The chosen figures only, with intervals that allow for `together` figures in all.
+pub fn chosen_effects(
+    pairs: &[Pair],
+    chosen: &[(Metric, Subject)],
+    together: usize,
+) -> Vec<Option<Effect>> {
+    let mut family = Family::of(together);
+    let effect =
+        |&(metric, subject)| Some(measure(pairs, metric, subject, 0)?.into_effect(&mut family));
+    chosen.iter().map(effect).collect()
+}
+
+struct Measured<'a> {
+    metric: Metric,
+    subject: Subject<'a>,
+    before: f64,
+    after: f64,
+    change: Estimate,
+}
+
+fn measure<'a>(
+    pairs: &[Pair],
+    metric: Metric,
+    subject: Subject<'a>,
+    place: usize,
+) -> Option<Measured<'a>> {
+    let (mut befores, mut afters, mut changes) = (Vec::new(), Vec::new(), Vec::new());
+    for (before, after) in pairs {
+        let rows = [before, after].map(|figures| figures.row(subject, place));
+        // A member who joins or leaves has no hours on the other side.
+        let absent =
+            (metric == Metric::GpuHours && rows.iter().any(Option::is_some)).then_some(0.0);
+        if let [Some(before), Some(after)] = rows.map(|row| row.map_or(absent, |r| metric.of(r))) {
+            befores.push(before);
+            afters.push(after);
+            changes.push(if (after - before).abs() < ROUNDING { 0.0 } else { after - before });
+        }
+    }
+    let change = Estimate::of(&changes)?;
+    Some(Measured { metric, subject, before: mean(&befores), after: mean(&afters), change })
+}
+
+impl Measured<'_> {
+    fn into_effect(self, family: &mut Family) -> Effect {
+        let margin = family.margin(self.change);
+        let (low, high) = (self.change.mean - margin, self.change.mean + margin);
+        let (account, job_size) = match self.subject {
+            Subject::Cluster => (None, None),
+            Subject::Account(name) => (Some(name.into()), None),
+            Subject::JobSize(name) => (None, Some(name.into())),
+        };
+        Effect {
+            metric: self.metric,
+            account,
+            job_size,
+            before: self.before,
+            after: self.after,
+            change: self.change.mean,
+            low,
+            high,
+            clear: low > 0.0 || high < 0.0,
+        }
+    }
+}

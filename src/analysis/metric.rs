@@ -1,0 +1,154 @@
+//! The figures that are compared between scenarios.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::words::{duration, number, percent};
+use super::{AccountFigures, Figures, JobCounts, Unit, Waits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Metric {
+    Utilization,
+    MeanWait,
+    P95Wait,
+    MedianWait,
+    ShareGap,
+    GpuHours,
+    HoursAtCeiling,
+    JobsNotStarted,
+    JobsPreempted,
+}
+
+/// Whose figure it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject<'a> {
+    Cluster,
+    Account(&'a str),
+    JobSize(&'a str),
+}
+
+/// One subject's part of the [`Figures`].
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    jobs: JobCounts,
+    waits: &'a Waits,
+    gpu_hours: Option<f64>,
+    account: Option<&'a AccountFigures>,
+    cluster: Option<&'a Figures>,
+}
+
+impl Metric {
+    pub const ALL: [Self; 9] = [
+        Self::Utilization,
+        Self::MeanWait,
+        Self::P95Wait,
+        Self::MedianWait,
+        Self::ShareGap,
+        Self::GpuHours,
+        Self::HoursAtCeiling,
+        Self::JobsNotStarted,
+        Self::JobsPreempted,
+    ];
+
+    /// As in JSON, CSV and on the command line.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Utilization => "utilization",
+            Self::MeanWait => "mean_wait",
+            Self::P95Wait => "p95_wait",
+            Self::MedianWait => "median_wait",
+            Self::ShareGap => "share_gap",
+            Self::GpuHours => "gpu_hours",
+            Self::HoursAtCeiling => "hours_at_ceiling",
+            Self::JobsNotStarted => "jobs_not_started",
+            Self::JobsPreempted => "jobs_preempted",
+        }
+    }
+
+    pub fn label(self, unit: Unit) -> &'static str {
+        match self {
+            Self::Utilization => "Utilization",
+            Self::MeanWait => "Mean wait",
+            Self::P95Wait => "95th-percentile wait",
+            Self::MedianWait => "Median wait",
+            Self::ShareGap => "Gap from share",
+            Self::GpuHours if unit == Unit::Cpu => "CPU-hours",
+            Self::GpuHours => "GPU-hours",
+            Self::HoursAtCeiling => "Hours at the ceiling",
+            Self::JobsNotStarted => "Jobs not started",
+            Self::JobsPreempted => "Jobs preempted",
+        }
+    }
+
+    pub fn is_wait(self) -> bool {
+        matches!(self, Self::MeanWait | Self::P95Wait | Self::MedianWait)
+    }
+
+    pub fn format(self, value: f64) -> String {
+        match self {
+            Self::Utilization | Self::ShareGap => percent(value),
+            _ if self.is_wait() => duration(value),
+            _ if value.abs() < 9.95 && value != 0.0 => format!("{value:.1}"),
+            _ => number(value),
+        }
+    }
+
+    /// With its sign; a change in a percentage is in points.
+    pub fn format_change(self, change: f64) -> String {
+        let size = self.format(change.abs()).replace('%', " points");
+        let is_nothing = !size.contains(|digit| ('1'..='9').contains(&digit));
+        let sign = if change < 0.0 { "-" } else { "+" };
+        if is_nothing { size } else { format!("{sign}{size}") }
+    }
+
+    /// `None` where the subject has no such figure, as an account with no jobs has no wait.
+    pub(super) fn of(self, row: Row) -> Option<f64> {
+        let waits = Some(row.waits).filter(|_| row.jobs.submitted > 0);
+        match self {
+            Self::Utilization => Some(row.cluster?.utilization),
+            Self::MeanWait => Some(waits?.gpu_weighted_mean),
+            Self::P95Wait => Some(waits?.p95),
+            Self::MedianWait => Some(waits?.median),
+            Self::ShareGap => Some(row.cluster?.share_gap),
+            Self::GpuHours => row.gpu_hours,
+            Self::HoursAtCeiling => Some(row.account?.hours_at_ceiling),
+            Self::JobsNotStarted => row.cluster.map(|_| row.jobs.waiting_at_end.into()),
+            Self::JobsPreempted => row.cluster.map(|_| row.jobs.preempted.into()),
+        }
+    }
+}
+
+impl FromStr for Metric {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let key = text.to_ascii_lowercase().replace('-', "_");
+        Self::ALL.into_iter().find(|metric| metric.key() == key).ok_or_else(|| {
+            format!("\"{text}\" is not one of {}", Self::ALL.map(Self::key).join(", "))
+        })
+    }
+}
+
+impl Figures {
+    /// `place` is where the account is likely to be, which saves searching a large tree.
+    pub(super) fn row(&self, subject: Subject, place: usize) -> Option<Row<'_>> {
+        let (jobs, waits) = (self.jobs, &self.wait_seconds);
+        let row = Row { jobs, waits, gpu_hours: None, account: None, cluster: None };
+        Some(match subject {
+            Subject::Cluster => Row { cluster: Some(self), ..row },
+            Subject::Account(name) => {
+                let mut candidates = self.accounts.get(place).into_iter().chain(&self.accounts);
+                let found = candidates.find(|account| account.name == name)?;
+                let (jobs, waits) = (found.jobs, &found.wait_seconds);
+                Row { jobs, waits, gpu_hours: Some(found.gpu_hours), account: Some(found), ..row }
+            }
+            Subject::JobSize(name) => {
+                let found = self.job_sizes.iter().find(|size| size.name == name)?;
+                let (jobs, waits) = (found.jobs, &found.wait_seconds);
+                Row { jobs, waits, gpu_hours: Some(found.gpu_hours), ..row }
+            }
+        })
+    }
+}

@@ -1,0 +1,202 @@
+//! A comparison in plain words.
+
+use serde::{Deserialize, Serialize};
+
+use super::sentence::impossible_jobs;
+use super::words::{count, duration, list};
+use super::{Effect, Figures, ImpossibleJobs, Metric, Pair, Subject, Unit};
+use crate::scenario::MINUTE;
+
+/// A change in a wait is small under this many seconds, or under this part of the wait.
+const SMALL_SECONDS: f64 = 10.0 * MINUTE as f64;
+const SMALL_PART: f64 = 0.25;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub finding: Finding,
+    /// What changed, for whom and by how much.
+    pub sentence: String,
+    /// Jobs that can start under the baseline and never under the proposal, summed over the pairs.
+    pub made_impossible: Vec<ImpossibleJobs>,
+    /// Those whose mean or 95th-percentile wait clearly rises, and clearly falls; most first.
+    pub wait_longer: Vec<String>,
+    pub wait_less: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Finding {
+    JobsMadeImpossible,
+    Clear,
+    /// No figure moved in any pair.
+    Identical,
+    /// Nothing is clear, and the intervals rule out a large change.
+    Small,
+    TooNoisy,
+}
+
+/// `pairs_text` names the pairs, as in "32 simulated weeks".
+pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> Verdict {
+    let unit = pairs.first().map_or(Unit::Gpu, |(_, after)| after.unit);
+    let made_impossible = made_impossible(pairs);
+    let mut sentences = Vec::new();
+    if !made_impossible.is_empty() {
+        let jobs = impossible_jobs(&made_impossible, unit, &format!(" in {pairs_text}"));
+        sentences.push(format!("With this change some jobs can never start: {jobs}."));
+    }
+    let [longer, less] = [1.0, -1.0].map(|sign| clear_waits(effects, sign));
+    sentences.extend(movers(&longer));
+    sentences.extend(movers(&less));
+    let has_movers = !longer.is_empty() || !less.is_empty();
+    let clear = || effects.iter().filter(|each| each.clear && each.metric != Metric::MedianWait);
+    let of_cluster = clear().filter(|effect| effect.subject() == Subject::Cluster);
+    // The gap alone reads as unfairness, when it may be repayment; the tables have it in context.
+    let mut others: Vec<_> = of_cluster
+        .filter(|each| !matches!(each.metric, Metric::ShareGap | Metric::P95Wait))
+        .filter(|each| !has_movers || !each.metric.is_wait())
+        .collect();
+    if !has_movers && others.is_empty() {
+        others.extend(clear().max_by(|one, other| strength(one).total_cmp(&strength(other))));
+    }
+    sentences.extend(others.iter().map(|effect| figure_moves(effect, unit)));
+
+    let finding = if !made_impossible.is_empty() {
+        Finding::JobsMadeImpossible
+    } else if !sentences.is_empty() {
+        Finding::Clear
+    } else {
+        let (finding, sentence) = nothing_clear(pairs, effects, pairs_text);
+        sentences.push(sentence);
+        finding
+    };
+    let [wait_longer, wait_less] = [longer, less].map(|effects| names(&effects));
+    Verdict { finding, sentence: sentences.join(" "), made_impossible, wait_longer, wait_less }
+}
+
+fn made_impossible(pairs: &[Pair]) -> Vec<ImpossibleJobs> {
+    let mut groups = Vec::new();
+    for (before, after) in pairs {
+        // By account and not by reason: a job that was impossible may now be so for another.
+        let of = |figures: &Figures, account: &str| {
+            let own = figures.impossible.iter().filter(|group| group.account == account);
+            own.fold((0, 0.0), |(jobs, hours), each| (jobs + each.jobs, hours + each.gpu_hours))
+        };
+        let mut seen = Vec::new();
+        let is_new = |group: &&ImpossibleJobs| !before.impossible.contains(group);
+        for group in after.impossible.iter().filter(is_new) {
+            let (was, is) = (of(before, &group.account), of(after, &group.account));
+            if is.0 > was.0 && !seen.contains(&&group.account) {
+                seen.push(&group.account);
+                let (jobs, gpu_hours) = (is.0 - was.0, (is.1 - was.1).max(0.0));
+                ImpossibleJobs { jobs, gpu_hours, ..group.clone() }.merge_into(&mut groups);
+            }
+        }
+    }
+    groups
+}
+
+/// One effect for each account whose wait clearly moves that way: means first, largest first.
+fn clear_waits(effects: &[Effect], sign: f64) -> Vec<&Effect> {
+    let mut found: Vec<&Effect> = Vec::new();
+    for metric in [Metric::MeanWait, Metric::P95Wait] {
+        let first = found.len();
+        for effect in effects.iter().filter(|each| each.metric == metric && each.clear) {
+            let is_new = found[..first].iter().all(|other| other.account != effect.account);
+            if effect.account.is_some() && effect.change * sign > 0.0 && is_new {
+                let is_larger = |other: &&Effect| other.change.abs() >= effect.change.abs();
+                found.insert(first + found[first..].partition_point(is_larger), effect);
+            }
+        }
+    }
+    found
+}
+
+fn names(effects: &[&Effect]) -> Vec<String> {
+    effects.iter().filter_map(|effect| effect.account.clone()).collect()
+}
+
+fn movers(effects: &[&Effect]) -> Option<String> {
+    let (most, names) = (effects.first()?, names(effects));
+    let (name, change) = (&names[0], duration(most.change.abs()));
+    let way = if most.change > 0.0 { "longer" } else { "less" };
+    let claim = match most.metric {
+        Metric::MeanWait => format!("{name} waits {change} {way} on average"),
+        _ => format!("The slowest jobs of {name} wait {change} {way}"),
+    };
+    let others = match &names[1..] {
+        [] => String::new(),
+        [only] => format!("; {only} also waits {way}"),
+        rest @ [_, _] => format!("; {} also wait {way}", list(rest, "account")),
+        rest => format!("; {} also wait {way}", count(rest.len() as u32, "other account")),
+    };
+    Some(format!("{claim} (from {} to {}){others}.", duration(most.before), duration(most.after)))
+}
+
+/// How far the interval is from zero, in its own widths.
+fn strength(effect: &Effect) -> f64 {
+    effect.change.abs() / (effect.high - effect.low)
+}
+
+fn figure_moves(effect: &Effect, unit: Unit) -> String {
+    let whose = match effect.subject() {
+        Subject::Cluster => String::new(),
+        Subject::Account(name) => format!(" for {name}"),
+        Subject::JobSize(name) => format!(" for jobs with {name}"),
+    };
+    let label = effect.metric.label(unit);
+    let verb = if effect.change > 0.0 { "rise" } else { "fall" };
+    let is_plural = matches!(
+        effect.metric,
+        Metric::GpuHours | Metric::HoursAtCeiling | Metric::JobsNotStarted | Metric::JobsPreempted
+    );
+    let ending = if is_plural { "" } else { "s" };
+    let [before, after] = [effect.before, effect.after].map(|value| effect.metric.format(value));
+    format!("{label}{whose} {verb}{ending} from {before} to {after}.")
+}
+
+fn nothing_clear(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> (Finding, String) {
+    if pairs.iter().all(|(before, after)| before.wait_seconds == after.wait_seconds)
+        && effects.iter().all(|effect| effect.low == 0.0 && effect.high == 0.0)
+    {
+        return (Finding::Identical, format!("Nothing changes in any of {pairs_text}."));
+    }
+    let top: Vec<&str> = (pairs.first().iter())
+        .flat_map(|(_, after)| after.top_level().map(|account| account.name.as_str()))
+        .collect();
+    let waits = effects.iter().filter(|effect| {
+        let is_top = matches!(effect.subject(), Subject::Account(name) if top.contains(&name));
+        effect.metric == Metric::MeanWait && (is_top || effect.subject() == Subject::Cluster)
+    });
+    let bound = |effect: &Effect| effect.high.max(-effect.low);
+    let is_small = |each: &Effect| bound(each) < SMALL_SECONDS.max(SMALL_PART * each.before);
+    let widest = |one: &&Effect, other: &&Effect| bound(one).total_cmp(&bound(other));
+    match waits.clone().filter(|effect| !is_small(effect)).max_by(widest) {
+        Some(effect) => (
+            Finding::TooNoisy,
+            format!(
+                "Too noisy to tell from {pairs_text}: the change in the mean wait of {} could be \
+                 anything from {}.",
+                effect.account.as_deref().unwrap_or("the whole cluster"),
+                effect.interval_text(),
+            ),
+        ),
+        None => (
+            Finding::Small,
+            format!(
+                "No clear effect: any change in a member's mean wait is smaller than {}.",
+                duration(rounded_up(waits.map(bound).fold(1.0, f64::max))),
+            ),
+        ),
+    }
+}
+
+/// So that "smaller than" stays true once the amount is put in words.
+fn rounded_up(seconds: f64) -> f64 {
+    let step = match seconds {
+        ..59.0 => 1.0,
+        ..5_340.0 => 60.0,
+        ..172_440.0 => 360.0,
+        _ => 8_640.0,
+    };
+    (seconds / step).ceil() * step
+}
