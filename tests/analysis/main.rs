@@ -1,0 +1,5 @@
+//! Figures, comparisons and the commands that print them.
+
+mod comparisons;
+mod figures;
+mod schedule;
