@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Duration, Limits, PreemptMode, is_default};
+use super::{Appetite, Duration, Limits, PreemptMode, Tier, is_default};
 
 pub const ROOT: &str = "root";
 
@@ -19,6 +19,12 @@ pub struct Account {
     pub association: Association,
     #[serde(skip_serializing_if = "is_default")]
     pub users: Vec<User>,
+    /// The jobs generated for its own users.
+    #[serde(skip_serializing_if = "is_default")]
+    pub demand: Option<Appetite>,
+    /// Set on every member where shares are percentages. Its shares then follow from this.
+    #[serde(skip_serializing_if = "is_default")]
+    pub tier: Option<Tier>,
 }
 
 impl Account {

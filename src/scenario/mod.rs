@@ -3,29 +3,54 @@
 //! These types are also the scenario file and the link. A field's serialised name and its default
 //! are therefore frozen once released; the fixtures in `tests/fixtures` hold them to that.
 
+pub mod presets;
+
 mod accounts;
 mod cluster;
+mod demand;
 mod limits;
+mod parameter;
 mod policy;
+mod settings;
+mod tiers;
 mod time;
+mod tree;
 mod tres;
+mod validation;
+mod value;
 
 pub use accounts::{Account, Association, Qos, QosFlag, ROOT, Shares, User};
 pub use cluster::{Defaults, Memory, NodeGroup, Partition};
+pub use demand::{Appetite, Demand, Event, Happening, History, JobKind, Like, Route};
 pub use limits::{Limit, LimitValue, Limits};
+pub use parameter::{Group, Parameter, Place, Slider, SlurmSetting};
 pub use policy::{
     Algorithm, Enforce, EnforcePartLimits, PreemptMode, PreemptType, Preemption, Priority,
     PriorityFlag, ResetPeriod, Scheduling,
 };
+pub use presets::{Basis, Mark};
+pub use settings::settings_reference;
+pub use tiers::Tier;
 pub use time::{DAY, Duration, HOUR, MINUTE, Time, WEEK};
 pub use tres::Tres;
+pub use validation::{MAX_ASSOCIATIONS, MAX_DAYS, MAX_JOBS, MAX_NODES, Problem};
+pub use value::{Unit, Value};
 
 use serde::{Deserialize, Serialize};
+
+/// The period's jobs are followed this long past its end, with arrivals continuing.
+pub const FOLLOW_UP_DAYS: u32 = 14;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Scenario {
     pub name: String,
+    /// One line on what it shows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub summary: String,
+    /// The preset that it started from, whose marks apply to the values that are unchanged.
+    #[serde(skip_serializing_if = "is_default")]
+    pub preset: String,
     pub seed: u32,
     /// The length of the period shown.
     pub days: u32,
@@ -42,12 +67,16 @@ pub struct Scenario {
     pub qos: Vec<Qos>,
     /// The root comes first. Siblings that tie keep this order, where Slurm uses that of their names.
     pub accounts: Vec<Account>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub demand: Demand,
 }
 
 impl Default for Scenario {
     fn default() -> Self {
         Self {
             name: String::new(),
+            summary: String::new(),
+            preset: String::new(),
             seed: 1,
             days: 7,
             warm_up_days: 7,
@@ -59,6 +88,7 @@ impl Default for Scenario {
             partitions: Vec::new(),
             qos: vec![Qos::default()],
             accounts: vec![Account::root()],
+            demand: Demand::default(),
         }
     }
 }
@@ -73,6 +103,18 @@ impl Scenario {
             }
         }
         types
+    }
+
+    /// What ceilings and charts count: GPUs, or CPUs on a cluster that has no GPUs.
+    pub fn main_tres(&self) -> Tres {
+        if self.nodes.iter().any(|group| group.gpus > 0) { Tres::Gpu } else { Tres::Cpu }
+    }
+
+    /// How many of [`Scenario::main_tres`] the cluster has.
+    pub fn capacity(&self) -> u64 {
+        let has_gpus = self.main_tres() == Tres::Gpu;
+        let each = |group: &NodeGroup| if has_gpus { group.gpus } else { group.cpus };
+        self.nodes.iter().map(|group| u64::from(group.count) * u64::from(each(group))).sum()
     }
 }
 

@@ -1,0 +1,252 @@
+//! Reading and changing a scenario by key. Sliders, `--set` and sweeps all come through here.
+
+use serde::Serialize;
+
+use super::settings::{Reach, Scope, Setting, settings};
+use super::{Problem, Scenario, Shares, Tres, Unit, Value};
+
+/// One tunable of one scenario.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Parameter {
+    /// Such as `PriorityWeightAge` or `Fairshare.physics`.
+    pub key: String,
+    pub label: String,
+    /// The account, QOS, partition, node group or kind of job that it belongs to.
+    pub subject: Option<String>,
+    pub help: &'static str,
+    pub group: Group,
+    pub unit: Unit,
+    /// It is sized to the scenario, so take it from the one that was opened, not from each edit.
+    pub slider: Slider,
+    /// The least and the most that may be typed, in `unit`.
+    pub range: (f64, f64),
+    /// The word for having no value, if that is allowed.
+    pub unset: Option<&'static str>,
+    /// `None` for what Slurm has no setting for.
+    pub slurm: Option<SlurmSetting>,
+    pub value: Value,
+    /// The value as [`Scenario::set`] reads it.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Slider {
+    pub min: f64,
+    pub max: f64,
+    pub step: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Group {
+    Weights,
+    Shares,
+    Ceilings,
+    HalfLife,
+    Priority,
+    Tiers,
+    /// Accounts below the members, and the job limits of any account.
+    Accounts,
+    Qos,
+    Partitions,
+    Billing,
+    Nodes,
+    Scheduler,
+    Demand,
+    Period,
+}
+
+impl Group {
+    /// The groups of the first screen.
+    pub const MAIN: [Self; 4] = [Self::Weights, Self::Shares, Self::Ceilings, Self::HalfLife];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Weights => "Weights",
+            Self::Shares => "Shares",
+            Self::Ceilings => "Ceilings",
+            Self::HalfLife => "Half-life",
+            Self::Priority => "Priority",
+            Self::Tiers => "Tiers",
+            Self::Accounts => "Accounts",
+            Self::Qos => "QOS and per-user limits",
+            Self::Partitions => "Partitions",
+            Self::Billing => "Billing",
+            Self::Nodes => "Nodes",
+            Self::Scheduler => "Scheduler",
+            Self::Demand => "Demand",
+            Self::Period => "Period",
+        }
+    }
+}
+
+/// Slurm's name for a parameter, and where it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct SlurmSetting {
+    pub name: &'static str,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Place {
+    /// A line of its own in `slurm.conf`.
+    Conf,
+    SchedulerParameters,
+    PartitionLine,
+    NodeLine,
+    /// `sacctmgr modify account`.
+    Account,
+    /// `sacctmgr modify qos`.
+    Qos,
+}
+
+impl Parameter {
+    /// Text from a slider or a box that shows the unit, for [`Scenario::set`]: beside "days", a
+    /// bare 7 must not be read as Slurm's 7 minutes.
+    pub fn in_unit(&self, typed: &str) -> String {
+        match self.unit.is_slurm_time() && Unit::Real("").read(typed).is_ok() {
+            true => format!("{} {}", typed.trim(), self.unit.name()),
+            false => typed.to_owned(),
+        }
+    }
+}
+
+impl Scenario {
+    /// Every tunable, the main groups first.
+    pub fn parameters(&self) -> Vec<Parameter> {
+        let mut parameters = Vec::new();
+        for setting in settings() {
+            let reach = self.reach(setting);
+            for (index, subject) in setting.scope.subjects(self) {
+                parameters.push(self.describe(setting, index, &subject, reach));
+            }
+        }
+        parameters.sort_by_key(|parameter| parameter.group);
+        parameters
+    }
+
+    /// Keys ignore case. The part after the dot may be left out where it can only be one thing.
+    pub fn parameter(&self, key: &str) -> Result<Parameter, Problem> {
+        let (setting, index, subject) = self.find(key)?;
+        Ok(self.describe(setting, index, &subject, self.reach(setting)))
+    }
+
+    /// The value as text that [`Scenario::set`] reads.
+    pub fn get(&self, key: &str) -> Result<String, Problem> {
+        let (setting, index, _) = self.find(key)?;
+        Ok(setting.write((setting.get)(self, index)))
+    }
+
+    /// Changes nothing if it fails. What depends on several values, such as the number of nodes in
+    /// all, is left to [`Scenario::validate`].
+    pub fn set(&mut self, key: &str, text: &str) -> Result<(), Problem> {
+        let (setting, index, subject) = self.find(key)?;
+        let current = (setting.get)(self, index);
+        if setting.write(current) == text.trim() {
+            return Ok(());
+        }
+        let problem = |message| Problem::new(setting.key_for(&subject), message);
+        let value = setting.read(self.without_tres(setting, text)).map_err(problem)?;
+        if value != current {
+            (setting.set)(self, index, value);
+        }
+        Ok(())
+    }
+
+    /// Lets a limit be typed as `sacctmgr` takes it: `gres/gpu=48`.
+    fn without_tres<'a>(&self, setting: &Setting, text: &'a str) -> &'a str {
+        match text.split_once('=') {
+            Some((tres, count))
+                if setting.key.contains("TRES") && tres.parse() == Ok(self.main_tres()) =>
+            {
+                count
+            }
+            _ => text,
+        }
+    }
+
+    fn find(&self, key: &str) -> Result<(&'static Setting, usize, String), Problem> {
+        let key = key.trim();
+        let (name, wanted) = key.split_once('.').unwrap_or((key, ""));
+        let mut candidates = Vec::new();
+        for setting in settings().filter(|setting| setting.key.eq_ignore_ascii_case(name)) {
+            let subjects = setting.scope.subjects(self).into_iter();
+            candidates.extend(subjects.map(|(index, subject)| (setting, index, subject)));
+        }
+        let lower = wanted.to_lowercase();
+        let position = (candidates.iter().position(|(_, _, subject)| subject == wanted))
+            .or_else(|| candidates.iter().position(|(_, _, name)| name.to_lowercase() == lower))
+            .or((wanted.is_empty() && candidates.len() == 1).then_some(0));
+        match position {
+            Some(position) => Ok(candidates.swap_remove(position)),
+            None => Err(self.unknown(key)),
+        }
+    }
+
+    fn unknown(&self, key: &str) -> Problem {
+        // A pasted page of text is no key, and comparing it would be slow.
+        let typed: String = key.chars().take(80).collect();
+        let lower = typed.to_lowercase();
+        let nearest = self.parameters().into_iter().min_by_key(|parameter| {
+            let distance = |name: &str| strsim::levenshtein(&lower, &name.to_lowercase());
+            let contains = parameter.key.to_lowercase().contains(&lower);
+            (!contains, distance(&parameter.key).min(distance(&parameter.label)))
+        });
+        let nearest = nearest.map(|parameter| parameter.key).unwrap_or_default();
+        Problem::new(typed, format!("there is no such setting here; the nearest is {nearest}"))
+    }
+
+    /// The top of the slider, in stored units.
+    fn reach(&self, setting: &Setting) -> f64 {
+        let Slider { max, .. } = setting.slider;
+        match setting.reach {
+            Reach::Fixed => max * setting.unit.scale(),
+            Reach::Capacity => self.capacity() as f64,
+            Reach::WeekOfCapacity => 168.0 * self.capacity() as f64,
+            Reach::Weights => {
+                let priority = &self.priority;
+                let largest = priority.weight_fairshare.max(priority.weight_age);
+                max.max(2.0 * f64::from(largest.max(priority.weight_job_size)))
+            }
+            Reach::Shares => {
+                let shares = self.members().map(|member| match member.association.shares {
+                    Shares::Count(count) => count,
+                    Shares::Parent => 0,
+                });
+                max.max(5.0 * f64::from(shares.max().unwrap_or(0)))
+            }
+        }
+    }
+
+    fn describe(&self, setting: &Setting, index: usize, subject: &str, reach: f64) -> Parameter {
+        let stored = (setting.get)(self, index);
+        let scale = setting.unit.scale();
+        let number = stored.number().unwrap_or(0.0);
+        let mut slider = setting.slider;
+        slider.max = (if number > reach { 2.0 * number } else { reach } / scale).ceil();
+        slider.max = slider.max.min(setting.range.1);
+        while slider.max / slider.step > 2000.0 {
+            slider.step *= 10.0;
+        }
+        let counts_cpus = setting.reach == Reach::Capacity && self.main_tres() == Tres::Cpu;
+        let label =
+            if counts_cpus { setting.label.replace("GPU", "CPU") } else { setting.label.into() };
+        let is_below_members = matches!(setting.scope, Scope::Account | Scope::Shareholder)
+            && Group::MAIN.contains(&setting.group)
+            && !self.accounts[index].is_member();
+        Parameter {
+            key: setting.key_for(subject),
+            label: label.replace("{}", subject),
+            subject: (setting.scope != Scope::Cluster && !subject.is_empty())
+                .then(|| subject.into()),
+            help: setting.help,
+            group: if is_below_members { Group::Accounts } else { setting.group },
+            unit: if counts_cpus { Unit::Count("CPUs") } else { setting.unit },
+            slider,
+            range: setting.range,
+            unset: setting.unset,
+            slurm: setting.slurm,
+            value: stored.number().map_or(stored, |number| Value::Number(number / scale)),
+            text: setting.write(stored),
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Scenarios, their settings, the presets and the generated jobs.
+
+mod presets;
