@@ -47,3 +47,9 @@ pub enum Ending {
     Preempted,
     NodeFail,
 }
+
+impl Attempt {
+    pub fn parts_in<'a>(&self, table: &'a [Part]) -> &'a [Part] {
+        &table[self.parts.start as usize..self.parts.end as usize]
+    }
+}

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::scenario::Time;
-use crate::scheduler::{Attempt, Part, Reason};
+use crate::scheduler::{Attempt, Idle, Part, Reason};
 use crate::workload::Workload;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -38,13 +38,4 @@ pub struct Sample {
     pub jobs_waiting: u32,
     /// In GPUs, or in CPUs on a cluster that has no GPUs.
     pub idle: Idle,
-}
-
-/// What stands idle, by cause.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Idle {
-    pub nothing_waiting: u32,
-    pub held_by_limit: u32,
-    pub kept_for_larger_job: u32,
-    pub fragments: u32,
 }

@@ -1,0 +1,119 @@
+//! Decayed usage, and the fairshare factors that follow from it.
+
+mod classic;
+mod fair_tree;
+
+use serde::Serialize;
+
+use super::model::{Model, Tree};
+use crate::scenario::{Algorithm, Time};
+
+#[derive(Clone)]
+pub struct Fairshare {
+    /// In billing-seconds, for each association.
+    usage: Vec<f64>,
+    scores: Vec<Score>,
+    /// Fair Tree's order of each account's children. Last tick's is nearly right, so it is kept.
+    ranked: Vec<Vec<u32>>,
+    algorithm: Algorithm,
+    dampening: f64,
+    /// The logarithm of what a second leaves of any usage.
+    log_decay: f64,
+}
+
+/// The columns of `sshare -l` that are worked out from usage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Score {
+    pub norm_usage: f64,
+    pub effective_usage: f64,
+    /// Under Fair Tree, for users alone.
+    pub factor: f64,
+    /// Under Fair Tree alone.
+    pub level_fs: f64,
+    /// Classic and depth-oblivious work out a user's score when it is first needed after a tick.
+    #[serde(skip)]
+    stale: bool,
+}
+
+impl Fairshare {
+    pub fn new(model: &Model) -> Self {
+        let (settings, tree) = (&model.scenario.priority, &model.tree);
+        Self {
+            usage: vec![0.0; tree.assocs.len()],
+            scores: vec![Score::default(); tree.assocs.len()],
+            ranked: tree.siblings_under.clone(),
+            algorithm: settings.algorithm,
+            dampening: settings.dampening.max(1).into(),
+            // Slurm writes 0.693, not ln 2.
+            log_decay: match settings.half_life.seconds() {
+                0 => 0.0,
+                half_life => libm::log1p(-0.693 / half_life as f64),
+            },
+        }
+    }
+
+    pub fn usage(&self) -> &[f64] {
+        &self.usage
+    }
+
+    /// What is left of one unit of usage after this long.
+    pub fn decay_over(&self, seconds: Time) -> f64 {
+        libm::exp(self.log_decay * seconds as f64)
+    }
+
+    pub fn scale_usage(&mut self, by: f64) {
+        self.usage.iter_mut().for_each(|usage| *usage *= by);
+    }
+
+    /// Takes over the usage of the same tree under another policy.
+    pub fn inherit_usage(&mut self, earlier: &Self) {
+        self.usage.clone_from(&earlier.usage);
+    }
+
+    pub fn charge(&mut self, tree: &Tree, assoc: u32, billing_seconds: f64) {
+        for payer in tree.lineage(assoc) {
+            self.usage[payer as usize] += billing_seconds;
+        }
+    }
+
+    /// Whether a user's score depends on the moment within a tick at which it is first needed.
+    pub fn scores_users_on_demand(&self) -> bool {
+        self.algorithm != Algorithm::FairTree
+    }
+
+    /// The part of a tick that comes before decay and charges.
+    pub fn before_charges(&mut self, tree: &Tree) {
+        if self.scores_users_on_demand() {
+            self.score_accounts(tree);
+        }
+    }
+
+    pub fn after_charges(&mut self, tree: &Tree) {
+        if !self.scores_users_on_demand() {
+            self.rank_users(tree);
+        }
+    }
+
+    /// A user's factor, which stays as it is until the next tick.
+    #[inline]
+    pub fn factor(&mut self, tree: &Tree, leaf: u32) -> f64 {
+        if self.scores[leaf as usize].stale {
+            self.scores[leaf as usize] = self.classic_score(tree, leaf);
+        }
+        self.scores[leaf as usize].factor
+    }
+
+    /// The score as it would be given now. Looking changes nothing.
+    pub fn peek(&self, tree: &Tree, assoc: u32) -> Score {
+        let score = self.scores[assoc as usize];
+        if score.stale { self.classic_score(tree, assoc) } else { score }
+    }
+
+    fn norm_usage(&self, assoc: u32) -> f64 {
+        ratio(self.usage[assoc as usize], self.usage[Tree::ROOT as usize]).min(1.0)
+    }
+}
+
+fn ratio(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}

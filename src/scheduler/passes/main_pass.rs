@@ -1,0 +1,73 @@
+//! The main scheduler: strict queue order, with no regard for time limits or for backfill's plan.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::node_set::{NodeSet, Words};
+use super::{Outcome, Search, may_reserve};
+use crate::scheduler::model::Model;
+use crate::scheduler::state::State;
+
+#[derive(Clone, Copy, Default)]
+struct PartitionProgress {
+    blocked: bool,
+    entries_seen: u32,
+}
+
+impl<W: Words> Search<W> {
+    pub(super) fn main_pass(&mut self, model: &Model, state: &mut State, mut depth: usize) {
+        let settings = &model.scenario.scheduling;
+        let partition_count = model.scenario.partitions.len();
+        let mut progress: SmallVec<[PartitionProgress; 16]> =
+            smallvec![Default::default(); partition_count];
+        let mut withdrawn = NodeSet::<W>::of(model.cluster.node_count(), []);
+        let (mut position, mut starts, mut last_array) = (0, 0, None);
+        while let Some(&entry) = state.queue.entries().get(position) {
+            let class = model.class(entry.class);
+            let progress = &mut progress[class.partition as usize];
+            position += 1;
+            // The waiting tasks of an array are one record to Slurm.
+            if class.array.is_none() || class.array != last_array {
+                let Some(left) = depth.checked_sub(1) else { break };
+                depth = left;
+                progress.entries_seen += 1;
+            }
+            last_array = class.array;
+            if progress.blocked
+                || (1..progress.entries_seen).contains(&settings.partition_job_depth)
+            {
+                continue;
+            }
+            let shape = model.shape(class);
+            if state.is_held(model, &entry) {
+                if !settings.assoc_limit_stop || state.counters.is_throttled(class) {
+                    continue;
+                }
+            } else {
+                let mut allowed = self.pools[shape.pool as usize].clone();
+                allowed.subtract(&withdrawn);
+                match self.try_to_start(model, state, position - 1, &allowed, false) {
+                    Outcome::Started(next) => {
+                        (position, starts) = (next, starts + 1);
+                        if starts == settings.sched_max_job_start {
+                            break;
+                        }
+                        continue;
+                    }
+                    Outcome::OverLimit => continue,
+                    Outcome::Preempting | Outcome::NoRoom => {}
+                }
+            }
+            if !may_reserve(model, state, &entry) {
+                continue;
+            }
+            // Every node of the partition is withdrawn from the others too, even those that the
+            // job could never use, unless it names all of its own.
+            progress.blocked = !shape.sizing.names_all_its_nodes();
+            let pool = if progress.blocked { class.partition } else { shape.pool };
+            withdrawn.add(&self.pools[pool as usize]);
+            if withdrawn.len() as usize == model.cluster.node_count() {
+                break;
+            }
+        }
+    }
+}

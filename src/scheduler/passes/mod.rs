@@ -1,0 +1,183 @@
+//! The two schedulers. They keep nothing between passes but caches and scratch space.
+
+mod backfill;
+mod forecast;
+mod main_pass;
+mod node_set;
+mod plan;
+mod preemption;
+mod room;
+
+use node_set::{Narrow, NodeSet, Wide, Words};
+
+use super::model::{Measure, Model, Shape};
+use super::placement::Placement;
+use super::state::{Entry, State};
+use super::{Mode, Part};
+
+#[derive(Clone)]
+pub enum Passes {
+    Narrow(Search<Narrow>),
+    Wide(Search<Wide>),
+}
+
+impl Passes {
+    pub fn new(model: &Model) -> Self {
+        if model.cluster.node_count() <= 64 {
+            Self::Narrow(Search::new(model))
+        } else {
+            Self::Wide(Search::new(model))
+        }
+    }
+
+    pub fn run_those_due(&mut self, model: &Model, state: &mut State) {
+        match self {
+            Self::Narrow(search) => search.run_those_due(model, state),
+            Self::Wide(search) => search.run_those_due(model, state),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Search<W> {
+    pools: Vec<NodeSet<W>>,
+    rooms: room::Rooms<W>,
+    placement: Placement,
+    parts: Vec<Part>,
+    plan: plan::Plan<W>,
+    survey: backfill::Survey,
+    /// For each shape, what this pass has learnt about it.
+    lessons: Vec<forecast::Lessons>,
+    pass_number: u64,
+}
+
+/// What came of trying to start a job on certain nodes.
+enum Outcome {
+    /// With the position of the next entry.
+    Started(usize),
+    /// Its victims are leaving the nodes of the last placement.
+    Preempting,
+    /// It fits, but on nodes that would take it over a limit.
+    OverLimit,
+    NoRoom,
+}
+
+impl<W: Words> Search<W> {
+    fn new(model: &Model) -> Self {
+        let nodes = model.cluster.node_count();
+        Self {
+            pools: model
+                .pools
+                .iter()
+                .map(|pool| NodeSet::of(nodes, pool.iter().copied()))
+                .collect(),
+            rooms: room::Rooms::new(model),
+            placement: Placement::default(),
+            parts: Vec::new(),
+            plan: plan::Plan::new(nodes),
+            survey: backfill::Survey::new(model),
+            lessons: vec![forecast::Lessons::default(); model.shapes.len()],
+            pass_number: 0,
+        }
+    }
+
+    fn run_those_due(&mut self, model: &Model, state: &mut State) {
+        if let Some(depth) = state.timers.take_main_pass(model, state.now)
+            && self.is_worth_a_pass(model, state)
+        {
+            self.main_pass(model, state, depth);
+        }
+        let jobs_wait = !state.queue.entries().is_empty();
+        if state.timers.take_backfill(model, state.now, jobs_wait)
+            && self.is_worth_a_pass(model, state)
+        {
+            self.backfill(model, state);
+        }
+        if state.mode == Mode::NoShortcuts {
+            state.timers.expect_full_pass(model, state.now);
+        }
+    }
+
+    /// A pass in which no job has room leaves no trace.
+    fn is_worth_a_pass(&mut self, model: &Model, state: &mut State) -> bool {
+        let worth_it = state.mode == Mode::NoShortcuts
+            || state.queue.shapes_waiting().iter().any(|&shape| {
+                let shape = &model.shapes[shape as usize];
+                could_hold(model, state, shape, &self.with_room(model, state, shape))
+            });
+        if worth_it {
+            state.queue.put_in_order(model);
+        }
+        worth_it
+    }
+
+    /// The nodes that could take a part of the shape now, by preempting if need be.
+    fn with_room(&mut self, model: &Model, state: &State, shape: &Shape) -> NodeSet<W> {
+        self.rooms.now(model, state, shape.need_preempting).and(&self.pools[shape.pool as usize])
+    }
+
+    /// Both schedulers start jobs through here.
+    fn try_to_start(
+        &mut self,
+        model: &Model,
+        state: &mut State,
+        position: usize,
+        allowed: &NodeSet<W>,
+        backfilled: bool,
+    ) -> Outcome {
+        let entry = state.queue.entries()[position];
+        let shape = &model.shapes[entry.shape as usize];
+        let free = self.rooms.now(model, state, shape.need).and(allowed);
+        // Under a limit on distinct nodes, Slurm prefers those that the limit already counts.
+        let checks = &model.standing(model.class(entry.class)).after_trial;
+        let counted = checks.iter().find(|check| check.measure == Measure::Nodes).map(|check| {
+            NodeSet::of(model.cluster.node_count(), state.counters.nodes_counted(check)).and(&free)
+        });
+        if counted.iter().chain([&free]).any(|nodes| self.place(model, state, shape, nodes)) {
+            if !self.placement_is_within_limits(model, state, &entry) {
+                return Outcome::OverLimit;
+            }
+            return Outcome::Started(state.start(model, position, &self.parts, backfilled));
+        }
+        if shape.need_preempting == shape.need {
+            return Outcome::NoRoom;
+        }
+        self.preempt_for(model, state, &entry, allowed)
+    }
+
+    fn place(&mut self, model: &Model, state: &State, shape: &Shape, nodes: &NodeSet<W>) -> bool {
+        let candidates = nodes.iter().map(|node| (node, state.machine.free(node)));
+        nodes.len() >= shape.sizing.min_nodes
+            && self.placement.choose(&model.cluster, &shape.sizing, candidates)
+    }
+
+    fn placement_is_within_limits(&mut self, model: &Model, state: &State, entry: &Entry) -> bool {
+        self.parts.clear();
+        self.parts.extend(
+            self.placement.parts(&model.cluster, &model.shapes[entry.shape as usize].sizing),
+        );
+        state.may_hold(model, entry, &self.parts)
+    }
+
+    fn chosen_nodes(&self, model: &Model) -> NodeSet<W> {
+        NodeSet::of(model.cluster.node_count(), self.placement.nodes())
+    }
+}
+
+/// False only if the shape certainly does not fit on these nodes, each of which has room for a unit.
+fn could_hold<W: Words>(model: &Model, state: &State, shape: &Shape, nodes: &NodeSet<W>) -> bool {
+    let sizing = &shape.sizing;
+    let units =
+        |node| u64::from(sizing.units_offered(model.cluster.kind(node), state.machine.free(node)));
+    nodes.len() >= sizing.min_nodes
+        && (sizing.is_uniform()
+            || shape.need_preempting != shape.need
+            || nodes.iter().map(units).sum::<u64>() >= sizing.units.into())
+}
+
+/// Whether a job that cannot start blocks its partition and gets a reservation.
+fn may_reserve(model: &Model, state: &State, entry: &Entry) -> bool {
+    let min_age = model.scenario.scheduling.bf_min_age_reserve;
+    entry.priority >= model.class(entry.class).min_priority_to_reserve
+        && (min_age == 0 || state.now - state.job(entry.job).eligible >= min_age.into())
+}

@@ -1,0 +1,112 @@
+//! Backfill's plan: which whole nodes are reserved in each slice of time.
+
+use super::node_set::{NodeSet, Words};
+use crate::scenario::Time;
+use crate::scheduler::state::NEVER;
+
+#[derive(Clone)]
+pub struct Plan<W> {
+    /// When each slice begins, and the nodes reserved in it. The last one has no end.
+    slices: Vec<(Time, NodeSet<W>)>,
+    window_end: Time,
+    version: u64,
+}
+
+impl<W: Words> Plan<W> {
+    pub fn new(node_count: usize) -> Self {
+        Self { slices: vec![(0, NodeSet::of(node_count, []))], window_end: 0, version: 0 }
+    }
+
+    pub fn reset(&mut self, now: Time, window_end: Time) {
+        self.version += 1;
+        self.slices.truncate(1);
+        let (begin, reserved) = &mut self.slices[0];
+        reserved.subtract(&reserved.clone());
+        (*begin, self.window_end) = (now, window_end);
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn slice_count(&self) -> usize {
+        self.slices.len()
+    }
+
+    pub fn window_end(&self) -> Time {
+        self.window_end
+    }
+
+    pub fn begin_of(&self, slice: usize) -> Time {
+        self.slices.get(slice).map_or(NEVER, |(begin, _)| *begin)
+    }
+
+    pub fn slice_at(&self, time: Time) -> usize {
+        self.slices.partition_point(|(begin, _)| *begin <= time).saturating_sub(1)
+    }
+
+    fn releases(&self, slice: usize, nodes: &NodeSet<W>) -> bool {
+        nodes.gains(&self.slices[slice - 1].1, &self.slices[slice].1)
+    }
+
+    /// The next slice at whose beginning one of these nodes comes free; past the last if none does.
+    pub fn next_release(&self, after: usize, nodes: &NodeSet<W>) -> usize {
+        let mut later = after + 1..self.slices.len();
+        later.find(|&slice| self.releases(slice, nodes)).unwrap_or(self.slices.len())
+    }
+
+    /// The last such slice that begins before `time`, or the first of all.
+    pub fn release_before(&self, time: Time, nodes: &NodeSet<W>) -> usize {
+        (1..=self.slice_at(time - 1)).rfind(|&slice| self.releases(slice, nodes)).unwrap_or(0)
+    }
+
+    /// Those of `nodes` that no reservation touches from a slice up to and including `until`,
+    /// provided that at least `count` are left.
+    pub fn unreserved(
+        &self,
+        mut nodes: NodeSet<W>,
+        slice: usize,
+        until: Time,
+        count: u32,
+    ) -> Option<NodeSet<W>> {
+        for (_, reserved) in self.slices[slice..].iter().take_while(|(begin, _)| *begin <= until) {
+            nodes.subtract(reserved);
+            if nodes.len() < count {
+                return None;
+            }
+        }
+        Some(nodes)
+    }
+
+    /// The first moment at which reservations leave too few of these nodes.
+    pub fn runs_out_at(&self, mut nodes: NodeSet<W>, enough: impl Fn(&NodeSet<W>) -> bool) -> Time {
+        let mut slices = self.slices.iter();
+        let last = slices.find(|(_, reserved)| {
+            nodes.subtract(reserved);
+            !enough(&nodes)
+        });
+        last.map_or(NEVER, |(begin, _)| *begin)
+    }
+
+    pub fn overlaps(&self, nodes: &NodeSet<W>, start: Time, end: Time) -> bool {
+        let during =
+            self.slices[self.slice_at(start)..].iter().take_while(|(begin, _)| *begin < end);
+        during.into_iter().any(|(_, reserved)| reserved.intersects(nodes))
+    }
+
+    pub fn reserve(&mut self, nodes: &NodeSet<W>, start: Time, end: Time) {
+        self.version += 1;
+        let first = self.split_at(start);
+        let last = if end > self.window_end { self.slices.len() } else { self.split_at(end) };
+        self.slices[first..last].iter_mut().for_each(|(_, reserved)| reserved.add(nodes));
+    }
+
+    fn split_at(&mut self, time: Time) -> usize {
+        let slice = self.slice_at(time);
+        if self.slices[slice].0 >= time {
+            return slice;
+        }
+        self.slices.insert(slice + 1, (time, self.slices[slice].1.clone()));
+        slice + 1
+    }
+}

@@ -1,0 +1,148 @@
+//! Which nodes have room for each need, now and as running jobs reach their limits.
+
+use super::node_set::{NodeSet, Words};
+use crate::scenario::Time;
+use crate::scheduler::Mode;
+use crate::scheduler::model::Model;
+use crate::scheduler::state::{NEVER, State};
+
+/// Bounds the memory for traces with very many distinct requests on very many nodes.
+const MOST_NODES_CACHED: usize = 1 << 22;
+
+#[derive(Clone)]
+pub struct Rooms<W> {
+    rooms: Vec<Option<Room<W>>>,
+    cached: usize,
+}
+
+#[derive(Clone)]
+pub struct Room<W> {
+    /// The nodes that have room now.
+    pub now: NodeSet<W>,
+    /// The others that will, earliest first.
+    pub later: Vec<(Time, u32)>,
+    /// For each node, its time in `later`, or [`NEVER`] if it is not there.
+    ready_at: Vec<Time>,
+    /// The machine's version when `now`, and when `later`, was last brought up to date.
+    now_version: Option<u64>,
+    later_version: Option<u64>,
+}
+
+impl<W: Words> Rooms<W> {
+    pub fn new(model: &Model) -> Self {
+        Self { rooms: vec![None; model.needs.len()], cached: 0 }
+    }
+
+    fn entry(&mut self, model: &Model, need: u32) -> &mut Room<W> {
+        let nodes = model.cluster.node_count();
+        if self.rooms[need as usize].is_none() {
+            self.cached += nodes;
+            if self.cached > MOST_NODES_CACHED {
+                self.rooms.fill(None);
+                self.cached = nodes;
+            }
+        }
+        self.rooms[need as usize].get_or_insert_with(|| Room {
+            now: NodeSet::of(nodes, []),
+            later: Vec::new(),
+            ready_at: Vec::new(),
+            now_version: None,
+            later_version: None,
+        })
+    }
+
+    #[inline]
+    pub fn now(&mut self, model: &Model, state: &State, need: u32) -> &NodeSet<W> {
+        let room = self.entry(model, need);
+        if room.now_version != Some(state.machine.version()) {
+            room.update_now(model, state, need);
+        }
+        &room.now
+    }
+
+    pub fn now_and_later(&mut self, model: &Model, state: &State, need: u32) -> &Room<W> {
+        self.now(model, state, need);
+        let room = self.entry(model, need);
+        if room.later_version != Some(state.machine.version()) {
+            room.update_later(model, state, need);
+        }
+        room
+    }
+}
+
+fn changed_since(state: &State, version: Option<u64>) -> Option<impl Iterator<Item = u32>> {
+    state.machine.changed_since(version.filter(|_| state.mode != Mode::NoShortcuts)?)
+}
+
+/// `None` if the node has room now.
+fn ready_at(model: &Model, state: &State, need: u32, node: u32) -> Option<Time> {
+    let need = &model.needs[need as usize];
+    match need.demand[model.cluster.kind_of_node[node as usize] as usize] {
+        Some(demand) => state.machine.ready_at(model, node, demand, need.preemptor),
+        None => Some(NEVER),
+    }
+}
+
+impl<W: Words> Room<W> {
+    fn update_now(&mut self, model: &Model, state: &State, need: u32) {
+        let (machine, wanted) = (&state.machine, &model.needs[need as usize]);
+        let update = |node: u32| {
+            let has_room = match wanted.demand[model.cluster.kind_of_node[node as usize] as usize] {
+                Some(demand) if wanted.preemptor.is_none() => {
+                    machine.free(node).covers(demand) && machine.is_up(node)
+                }
+                _ => ready_at(model, state, need, node).is_none(),
+            };
+            if has_room { self.now.insert(node) } else { self.now.remove(node) }
+        };
+        match changed_since(state, self.now_version) {
+            Some(nodes) => nodes.for_each(update),
+            None => (0..model.cluster.node_count() as u32).for_each(update),
+        }
+        self.now_version = Some(machine.version());
+    }
+
+    fn update_later(&mut self, model: &Model, state: &State, need: u32) {
+        let time_of = |node| ready_at(model, state, need, node).unwrap_or(NEVER);
+        if let Some(nodes) = changed_since(state, self.later_version) {
+            for node in nodes {
+                let new = time_of(node);
+                let old = std::mem::replace(&mut self.ready_at[node as usize], new);
+                if old != new && old < NEVER {
+                    self.later.remove(self.later.partition_point(|&other| other < (old, node)));
+                }
+                if old != new && new < NEVER {
+                    self.later.insert(
+                        self.later.partition_point(|&other| other < (new, node)),
+                        (new, node),
+                    );
+                }
+            }
+        } else {
+            self.ready_at.clear();
+            self.ready_at.extend((0..model.cluster.node_count() as u32).map(time_of));
+            self.later.clear();
+            self.later
+                .extend(self.ready_at.iter().copied().zip(0..).filter(|(time, _)| *time < NEVER));
+            self.later.sort_unstable();
+        }
+        self.later_version = Some(state.machine.version());
+    }
+
+    /// The first moment at which `count` of these nodes have room; `None` if that is now.
+    pub fn first_with(&self, nodes: &NodeSet<W>, count: u32) -> Option<Time> {
+        let missing = count.checked_sub(self.now.and(nodes).len() + 1)?;
+        let mut later = self.later.iter().filter(|(_, node)| nodes.contains(*node));
+        Some(later.nth(missing as usize).map_or(NEVER, |(time, _)| *time))
+    }
+
+    /// Adds the nodes that have room by `time`, going on from `next` in [`Room::later`].
+    pub fn gather(&self, ready: &mut NodeSet<W>, next: &mut usize, time: Time) {
+        while let Some(&(ready_at, node)) = self.later.get(*next)
+            && ready_at <= time
+        {
+            ready.insert(node);
+            *next += 1;
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! The counters behind the limits, and the one test that every limit goes through.
+
+use super::State;
+use crate::scenario::{MINUTE, QosFlag, Time};
+use crate::scheduler::model::{Check, Class, Counts, Holder, Measure, Model, Standing, TresIndex};
+use crate::scheduler::reason::Breach;
+use crate::scheduler::{Entry, Part, Reason};
+
+#[derive(Clone)]
+pub struct Counters {
+    values: Vec<f64>,
+    /// For a counter of distinct nodes, how many of its jobs are on each node.
+    jobs_on_node: Vec<Vec<u32>>,
+    running_in_array: Vec<u32>,
+}
+
+/// What a job, or an array of them, would add.
+#[derive(Clone, Copy)]
+pub struct Ask<'a> {
+    pub jobs: u64,
+    pub counts: &'a Counts,
+    pub time_limit: Time,
+    pub usage_factor: f64,
+}
+
+impl Counters {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            values: vec![0.0; model.counters.len()],
+            jobs_on_node: vec![Vec::new(); model.counters.len()],
+            running_in_array: vec![0; model.workload.arrays.len()],
+        }
+    }
+
+    /// Adds `amount(measure, tres)` to each counter of the standing.
+    pub fn add(
+        &mut self,
+        model: &Model,
+        standing: &Standing,
+        amount: impl Fn(Measure, TresIndex) -> f64,
+    ) {
+        for &counter in &standing.counters {
+            let key = &model.counters[counter as usize];
+            self.values[counter as usize] += amount(key.measure, key.tres);
+        }
+    }
+
+    pub fn add_jobs(&mut self, model: &Model, class: &Class, measure: Measure, jobs: f64) {
+        self.add(
+            model,
+            model.standing(class),
+            |counted, _| if counted == measure { jobs } else { 0.0 },
+        );
+    }
+
+    /// Counts a job that starts (`sign` 1) or stops (-1) running.
+    pub fn add_running(
+        &mut self,
+        model: &Model,
+        class: &Class,
+        counts: &Counts,
+        parts: &[Part],
+        sign: i32,
+    ) {
+        let standing = model.standing(class);
+        self.add(model, standing, |measure, tres| match measure {
+            Measure::Running => sign.into(),
+            Measure::Held => f64::from(sign) * counts[tres] as f64,
+            _ => 0.0,
+        });
+        for &counter in &standing.counters {
+            if model.counters[counter as usize].measure == Measure::Nodes {
+                let on_node = &mut self.jobs_on_node[counter as usize];
+                on_node.resize(model.cluster.node_count(), 0);
+                for part in parts {
+                    let before = on_node[part.node as usize];
+                    on_node[part.node as usize] = before.wrapping_add_signed(sign);
+                    if before.min(on_node[part.node as usize]) == 0 {
+                        self.values[counter as usize] += f64::from(sign);
+                    }
+                }
+            }
+        }
+        if let Some(array) = class.array {
+            let running = &mut self.running_in_array[array as usize];
+            *running = running.wrapping_add_signed(sign);
+        }
+    }
+
+    /// Decays the budgets. A reset is a decay to nothing, from which NoDecay is no shelter.
+    pub fn scale_used(&mut self, model: &Model, by: f64) {
+        for (value, key) in self.values.iter_mut().zip(&model.counters) {
+            let exempt =
+                |qos: u32| model.scenario.qos[qos as usize].flags.contains(&QosFlag::NoDecay);
+            if key.measure == Measure::Used
+                && (by == 0.0 || !matches!(key.holder, Holder::Qos(qos) if exempt(qos)))
+            {
+                *value *= by;
+            }
+        }
+    }
+
+    /// Takes over the budgets spent under another policy.
+    pub fn inherit_used(&mut self, model: &Model, earlier_model: &Model, earlier: &Self) {
+        for (key, value) in earlier_model.counters.iter().zip(&earlier.values) {
+            let same = || model.counters.iter().position(|own| own == key);
+            if let Some(counter) = (key.measure == Measure::Used).then(same).flatten() {
+                self.values[counter] = *value;
+            }
+        }
+    }
+
+    /// The nodes that already count against a limit on distinct nodes.
+    pub fn nodes_counted(&self, check: &Check) -> impl Iterator<Item = u32> {
+        let on_node = self.jobs_on_node[check.counter as usize].iter().zip(0..);
+        on_node.filter(|(jobs, _)| **jobs > 0).map(|(_, node)| node)
+    }
+
+    #[inline]
+    pub fn in_use(&self, check: &Check) -> u64 {
+        let value = |counter: u32| self.values[counter as usize] as u64;
+        match check.measure {
+            Measure::Submitted
+            | Measure::Accruing
+            | Measure::Running
+            | Measure::Held
+            | Measure::Nodes => value(check.counter),
+            Measure::Promised | Measure::Used => {
+                value(check.counter) / 60
+                    + check.promised.map_or(0, |promised| value(promised) / 60)
+            }
+            _ => 0,
+        }
+    }
+
+    pub fn is_throttled(&self, class: &Class) -> bool {
+        let limit = class.array.zip(class.throttle);
+        limit.is_some_and(|(array, most)| self.running_in_array[array as usize] >= most)
+    }
+}
+
+impl Check {
+    #[inline]
+    pub fn asked(&self, ask: Ask) -> u64 {
+        let (count, minutes) = (|| ask.counts[self.tres], || (ask.time_limit / MINUTE) as u64);
+        let promise = || (count() as f64 * minutes() as f64 * ask.usage_factor) as u64;
+        match self.measure {
+            Measure::Submitted | Measure::Accruing | Measure::Running => ask.jobs,
+            Measure::Held | Measure::Nodes | Measure::JobTres | Measure::JobTresAtLeast => count(),
+            Measure::JobWall => minutes(),
+            Measure::JobTresPerNode => count() / ask.counts[TresIndex::NODE].max(1),
+            // Without `safe` a budget stops starts only once it is spent.
+            Measure::Used if self.promised.is_none() => 1,
+            Measure::Used | Measure::Promised | Measure::JobTresMinutes => promise(),
+        }
+    }
+
+    #[inline]
+    pub fn allows(&self, in_use: u64, asked: u64) -> bool {
+        match self.measure {
+            Measure::JobTresAtLeast => asked >= self.value,
+            _ => in_use.saturating_add(asked) <= self.value,
+        }
+    }
+
+    pub fn reason(&self, model: &Model, in_use: u64, asked: u64) -> Reason {
+        let scenario = &model.scenario;
+        Reason::Limit(Box::new(Breach {
+            limit: self.limit,
+            tres: self
+                .limit
+                .is_per_tres()
+                .then(|| model.cluster.tres[self.tres.0 as usize].clone()),
+            of_qos: matches!(self.holder, Holder::Qos(_)),
+            set_by: match self.holder {
+                Holder::Qos(qos) => scenario.qos[qos as usize].name.clone(),
+                Holder::Assoc(assoc) => model.tree.name(scenario, assoc).into(),
+            },
+            value: self.value,
+            in_use,
+            asked,
+        }))
+    }
+}
+
+impl<'a> Ask<'a> {
+    /// For one job that is not yet placed.
+    #[inline]
+    pub fn of(model: &'a Model, class: &Class, time_limit: Time) -> Self {
+        let shape = model.shape(class);
+        let counts = shape.estimate.as_ref().map_or(&shape.requested, |estimate| &estimate.least);
+        Self { jobs: 1, counts, time_limit, usage_factor: model.standing(class).usage_factor }
+    }
+}
+
+impl State {
+    /// The first of the checks that the job fails now, with what is in use and what it asks.
+    /// `may_share` tells whether it could go on a node that a limit on distinct nodes already counts.
+    #[inline]
+    pub fn first_failure<'a>(
+        &self,
+        checks: &'a [Check],
+        ask: Ask,
+        may_share: impl Fn(u32) -> bool,
+    ) -> Option<(&'a Check, u64, u64)> {
+        checks.iter().find_map(|check| {
+            let (in_use, mut asked) = (self.counters.in_use(check), check.asked(ask));
+            if check.measure == Measure::Nodes {
+                let shared = self.counters.nodes_counted(check).filter(|&node| may_share(node));
+                asked = asked.saturating_sub(shared.count() as u64);
+            }
+            (!check.allows(in_use, asked)).then_some((check, in_use, asked))
+        })
+    }
+
+    /// Whether a limit on the number of running jobs keeps it from being tried at all.
+    #[inline]
+    pub fn is_held_before_trial(&self, model: &Model, class: &Class) -> bool {
+        // A job over MaxWall never enters the queue, so only counts are left to fail.
+        let full = |check: &Check| {
+            check.measure == Measure::Running && !check.allows(self.counters.in_use(check), 1)
+        };
+        model.standing(class).before_trial.iter().any(full) || self.counters.is_throttled(class)
+    }
+
+    #[inline]
+    pub fn is_held_after_trial(&self, model: &Model, entry: &Entry) -> bool {
+        let class = model.class(entry.class);
+        let checks = &model.standing(class).after_trial;
+        !checks.is_empty()
+            && self.failure_before_placing(model, class, checks, entry.time_limit()).is_some()
+    }
+
+    pub fn is_held(&self, model: &Model, entry: &Entry) -> bool {
+        self.is_held_before_trial(model, model.class(entry.class))
+            || self.is_held_after_trial(model, entry)
+    }
+
+    #[inline]
+    fn failure_before_placing<'a>(
+        &self,
+        model: &Model,
+        class: &Class,
+        checks: &'a [Check],
+        time_limit: Time,
+    ) -> Option<(&'a Check, u64, u64)> {
+        let has_room = |node| model.shape(class).has_room(model, node, self.machine.free(node));
+        self.first_failure(checks, Ask::of(model, class, time_limit), has_room)
+    }
+
+    /// The limit that holds the job now, if any does.
+    pub fn limit_reason(&self, model: &Model, class: &Class, time_limit: Time) -> Option<Reason> {
+        if self.counters.is_throttled(class) {
+            return Some(Reason::JobArrayTaskLimit);
+        }
+        let standing = model.standing(class);
+        let failure = |checks| self.failure_before_placing(model, class, checks, time_limit);
+        let (check, in_use, asked) =
+            failure(&standing.before_trial).or_else(|| failure(&standing.after_trial))?;
+        Some(check.reason(model, in_use, asked))
+    }
+
+    /// Tests the limits again with what the chosen nodes would really give.
+    pub fn may_hold(&self, model: &Model, entry: &Entry, parts: &[Part]) -> bool {
+        let class = model.class(entry.class);
+        let checks = &model.standing(class).after_trial;
+        if checks.is_empty() {
+            return true;
+        }
+        let mut counts = model.cluster.count(parts.iter().copied());
+        model.cluster.bill(class.partition, &mut counts);
+        if model.shape(class).sizing.gpu_type.is_none() {
+            counts.forget_gpu_types();
+        }
+        let ask = Ask { counts: &counts, ..Ask::of(model, class, entry.time_limit()) };
+        let is_chosen = |node| parts.binary_search_by_key(&node, |part| part.node).is_ok();
+        self.first_failure(checks, ask, is_chosen).is_none()
+    }
+}

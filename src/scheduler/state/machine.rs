@@ -1,0 +1,175 @@
+//! What is free on each node, and until when the rest is expected to be held.
+
+use smallvec::SmallVec;
+
+use super::NEVER;
+use crate::scenario::Time;
+use crate::scheduler::model::{Cluster, Model};
+use crate::scheduler::{Part, Resources};
+
+#[derive(Clone)]
+pub struct Machine {
+    nodes: Vec<Node>,
+    /// Every tenant of every node, by expected end and then by job.
+    tenants: Vec<Tenant>,
+    /// The nodes that changed last, as a ring, so that a cache can catch up on those alone.
+    changes: Vec<u32>,
+    version: u64,
+}
+
+#[derive(Clone)]
+struct Node {
+    free: Resources,
+    /// By expected end.
+    tenants: SmallVec<[Tenant; 4]>,
+    outages: u32,
+}
+
+/// A running job's part on one node.
+#[derive(Clone, Copy)]
+pub struct Tenant {
+    /// From the time limit: the scheduler never knows the real run time.
+    pub expected_end: Time,
+    pub job: u32,
+    pub node: u32,
+    pub held: Resources,
+    /// Its party, once it may be preempted.
+    pub victim: Option<u32>,
+}
+
+impl Tenant {
+    pub fn yields_to(&self, model: &Model, preemptor: Option<u32>) -> bool {
+        model.preemption.may_preempt(preemptor, self.victim)
+    }
+}
+
+impl Machine {
+    pub fn new(cluster: &Cluster) -> Self {
+        let empty = |&free| Node { free, tenants: SmallVec::new(), outages: 0 };
+        let ring = cluster.node_count().next_power_of_two();
+        Self {
+            nodes: cluster.capacity.iter().map(empty).collect(),
+            tenants: Vec::new(),
+            changes: vec![0; ring],
+            version: 0,
+        }
+    }
+
+    pub fn is_up(&self, node: u32) -> bool {
+        self.nodes[node as usize].outages == 0
+    }
+
+    pub fn free(&self, node: u32) -> Resources {
+        self.nodes[node as usize].free
+    }
+
+    pub fn tenants(&self) -> &[Tenant] {
+        &self.tenants
+    }
+
+    pub fn tenants_of(&self, node: u32) -> &[Tenant] {
+        &self.nodes[node as usize].tenants
+    }
+
+    /// What would be free without the tenants that `gone` picks.
+    pub fn free_without(&self, node: u32, gone: impl Fn(&Tenant) -> bool) -> Resources {
+        let node = &self.nodes[node as usize];
+        let mut free = node.free;
+        node.tenants.iter().filter(|tenant| gone(tenant)).for_each(|tenant| free += tenant.held);
+        free
+    }
+
+    /// When the node is expected to have this much room: `None` if it has it now, and [`NEVER`]
+    /// while it is down.
+    pub fn ready_at(
+        &self,
+        model: &Model,
+        node: u32,
+        demand: Resources,
+        preemptor: Option<u32>,
+    ) -> Option<Time> {
+        let state = &self.nodes[node as usize];
+        if state.outages > 0 {
+            return Some(NEVER);
+        }
+        if state.free.covers(demand) {
+            return None;
+        }
+        let mut free = model.cluster.capacity[node as usize];
+        let staying =
+            state.tenants.iter().rev().filter(|tenant| !tenant.yields_to(model, preemptor));
+        for tenant in staying {
+            free -= tenant.held;
+            if !free.covers(demand) {
+                return Some(tenant.expected_end);
+            }
+        }
+        None
+    }
+
+    pub fn occupy(&mut self, job: u32, parts: &[Part], expected_end: Time, victim: Option<u32>) {
+        let tenant =
+            |part: &Part| Tenant { expected_end, job, node: part.node, held: part.held, victim };
+        let at = self.position_of(job, expected_end);
+        self.tenants.splice(at..at, parts.iter().map(tenant));
+        for part in parts {
+            let node = &mut self.nodes[part.node as usize];
+            node.free -= part.held;
+            let at = node.tenants.partition_point(|other| other.expected_end <= expected_end);
+            node.tenants.insert(at, tenant(part));
+            self.note_change(part.node);
+        }
+    }
+
+    /// Returns the end that the job was expected to have.
+    pub fn vacate(&mut self, job: u32, parts: &[Part]) -> Time {
+        let mut expected_end = NEVER;
+        for part in parts {
+            let node = &mut self.nodes[part.node as usize];
+            node.free += part.held;
+            let at = node.tenants.iter().position(|tenant| tenant.job == job);
+            expected_end =
+                node.tenants.remove(at.expect("a job is a tenant of its nodes")).expected_end;
+            self.note_change(part.node);
+        }
+        let at = self.position_of(job, expected_end);
+        self.tenants.drain(at..at + parts.len());
+        expected_end
+    }
+
+    fn position_of(&self, job: u32, expected_end: Time) -> usize {
+        self.tenants
+            .partition_point(|tenant| (tenant.expected_end, tenant.job) < (expected_end, job))
+    }
+
+    /// Outages may overlap; a node returns when the last one ends.
+    pub fn set_outage(&mut self, node: u32, begins: bool) {
+        let outages = &mut self.nodes[node as usize].outages;
+        *outages = if begins { *outages + 1 } else { *outages - 1 };
+        self.note_change(node);
+    }
+
+    pub fn inherit_outages(&mut self, earlier: &Self) {
+        self.nodes
+            .iter_mut()
+            .zip(&earlier.nodes)
+            .for_each(|(node, was)| node.outages = was.outages);
+    }
+
+    fn note_change(&mut self, node: u32) {
+        let at = self.version as usize & (self.changes.len() - 1);
+        self.changes[at] = node;
+        self.version += 1;
+    }
+
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// `None` if so much has changed that it is quicker to look at every node.
+    pub fn changed_since(&self, version: u64) -> Option<impl Iterator<Item = u32>> {
+        let at = |version: u64| self.changes[version as usize & (self.changes.len() - 1)];
+        (self.version - version <= self.changes.len() as u64 / 2)
+            .then(|| (version..self.version).map(at))
+    }
+}

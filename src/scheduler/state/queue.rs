@@ -1,0 +1,158 @@
+//! The eligible jobs, in the order in which the schedulers take them.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use crate::scenario::Time;
+use crate::scheduler::model::Model;
+
+/// A job has one for each partition that it could start in.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    pub tier: u32,
+    pub priority: u32,
+    pub sequence: u32,
+    pub job: u32,
+    pub class: u32,
+    pub shape: u32,
+    pub time_limit_seconds: u32,
+}
+
+impl Entry {
+    pub fn time_limit(&self) -> Time {
+        self.time_limit_seconds.into()
+    }
+
+    fn order(&self) -> (Reverse<u64>, u64) {
+        let rank = u64::from(self.tier) << 32 | u64::from(self.priority);
+        (Reverse(rank), u64::from(self.sequence) << 32 | u64::from(self.class))
+    }
+}
+
+#[derive(Clone)]
+pub struct Queue {
+    entries: VecDeque<Entry>,
+    in_order: bool,
+    job_count: usize,
+    entries_of_shape: Vec<u32>,
+    shapes_waiting: Vec<u32>,
+}
+
+impl Queue {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            entries: VecDeque::new(),
+            in_order: true,
+            job_count: 0,
+            entries_of_shape: vec![0; model.shapes.len()],
+            shapes_waiting: Vec::new(),
+        }
+    }
+
+    /// In order only after [`Queue::put_in_order`].
+    pub fn entries(&self) -> &VecDeque<Entry> {
+        &self.entries
+    }
+
+    /// For repricing.
+    pub fn entries_mut(&mut self) -> impl Iterator<Item = &mut Entry> {
+        self.in_order = false;
+        self.entries.iter_mut()
+    }
+
+    pub fn shapes_waiting(&self) -> &[u32] {
+        &self.shapes_waiting
+    }
+
+    pub fn job_count(&self) -> usize {
+        self.job_count
+    }
+
+    /// Takes all the entries of one job.
+    pub fn insert_job(&mut self, model: &Model, entries: &[Entry]) {
+        self.job_count += 1;
+        entries.iter().for_each(|&entry| self.insert(model, entry));
+    }
+
+    fn insert(&mut self, model: &Model, entry: Entry) {
+        self.in_order &= !model.preemption.reorders_queue();
+        if self.in_order {
+            let at = self.entries.partition_point(|other| other.order() < entry.order());
+            self.entries.insert(at, entry);
+        } else {
+            self.entries.push_back(entry);
+        }
+        self.entries_of_shape[entry.shape as usize] += 1;
+        if self.entries_of_shape[entry.shape as usize] == 1 {
+            self.shapes_waiting.push(entry.shape);
+        }
+    }
+
+    pub fn position_of(&self, job: u32) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.job == job)
+    }
+
+    /// Removes every entry of the job at `position`, and returns where the entry after it now is.
+    pub fn remove_job(&mut self, model: &Model, mut position: usize) -> usize {
+        let job = self.remove(position).job;
+        self.job_count -= 1;
+        if model.classes_of(job).is_ok_and(|classes| classes.len() > 1) {
+            while let Some(other) = self.position_of(job) {
+                self.remove(other);
+                position -= usize::from(other < position);
+            }
+        }
+        // The entry that left may be what drew a preemptor forward.
+        self.in_order &= !model.preemption.reorders_queue();
+        position
+    }
+
+    fn remove(&mut self, position: usize) -> Entry {
+        let entry = self.entries.remove(position).expect("the position is in the queue");
+        self.entries_of_shape[entry.shape as usize] -= 1;
+        if self.entries_of_shape[entry.shape as usize] == 0 {
+            self.shapes_waiting.retain(|&shape| shape != entry.shape);
+        }
+        entry
+    }
+
+    pub fn put_in_order(&mut self, model: &Model) {
+        if !self.in_order {
+            self.entries.make_contiguous().sort_by_key(Entry::order);
+            if model.preemption.reorders_queue() {
+                self.move_preemptors_forward(model);
+            }
+            self.in_order = true;
+        }
+    }
+
+    /// A job goes ahead of any that it could preempt, and otherwise keeps its place.
+    fn move_preemptors_forward(&mut self, model: &Model) {
+        let parties = &model.preemption.parties;
+        let party_of = |entry: &Entry| model.class(entry.class).qos as usize;
+        let mut first = vec![usize::MAX; parties.len()];
+        for (position, entry) in self.entries.iter().enumerate().rev() {
+            first[party_of(entry)] = position;
+        }
+        // For each party: the last place that it may have, and how long a chain of victims it heads.
+        let mut claims = vec![(usize::MAX, 0); parties.len()];
+        let waiting: Vec<usize> =
+            (0..parties.len()).filter(|&party| first[party] < usize::MAX).collect();
+        for _ in 1..waiting.len() {
+            for &party in &waiting {
+                for &victim in waiting.iter().filter(|&&victim| parties[party].preempts[victim]) {
+                    let ((place, height), (own_place, own_height)) =
+                        (claims[victim], claims[party]);
+                    claims[party] =
+                        (own_place.min(place).min(first[victim]), own_height.max(height + 1));
+                }
+            }
+        }
+        let mut position = 0;
+        self.entries.make_contiguous().sort_by_cached_key(|entry| {
+            let (place, height) = claims[party_of(entry)];
+            position += 1;
+            (place.min(position - 1), Reverse(height))
+        });
+    }
+}
