@@ -4,12 +4,9 @@ use std::ops::Range;
 
 use super::machine::{Machine, overlap};
 use super::tree::Tree;
-use crate::scenario::{DAY, Scenario, Time};
+use crate::scenario::{Scenario, Time};
 use crate::scheduler::Ending;
-use crate::simulation::Run;
-
-/// How long the period's jobs are followed past its end.
-pub const FOLLOW_UP: Time = 14 * DAY;
+use crate::simulation::{FOLLOW, Run, Simulation};
 
 /// A run, indexed once so that the figures of any part of it can be read off.
 pub struct Ledger<'a> {
@@ -46,13 +43,26 @@ pub(super) enum Fate {
 }
 
 impl<'a> Ledger<'a> {
-    /// The run must have followed its jobs past the horizon.
+    /// The simulation must have followed its jobs past the horizon.
+    pub fn of(simulation: &'a Simulation) -> Self {
+        let scheduler = simulation.scheduler();
+        let mut ledger = Self::new(scheduler.scenario(), simulation.run());
+        for (job, entry) in ledger.entries.iter_mut().enumerate() {
+            // Requeued and never started again: it is starved like any other.
+            if entry.fate == Fate::Started && scheduler.is_yet_to_start(job as u32) {
+                entry.wait += (scheduler.now() - entry.last_end).max(0);
+            }
+        }
+        ledger
+    }
+
+    /// A run alone does not say whether a preempted job is back in the queue; see [`Ledger::of`].
     pub fn new(scenario: &'a Scenario, run: Run<'a>) -> Self {
         let workload = run.workload;
         let tree = Tree::new(scenario, workload);
         let machine = Machine::new(scenario, workload);
         // An impossible job waits as long as a starved one, so refusing it improves no figure.
-        let given_up = run.horizon + FOLLOW_UP;
+        let given_up = run.horizon + FOLLOW;
         let jobs = &workload.jobs[..workload.jobs.partition_point(|job| job.submit < run.horizon)];
         let mut entries = Vec::with_capacity(jobs.len());
         for job in jobs {

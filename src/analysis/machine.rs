@@ -54,7 +54,7 @@ impl Machine {
 
     /// The type and amount on each of the attempt's nodes.
     pub fn held(&self, run: &Run, attempt: &Attempt) -> impl Iterator<Item = (usize, u32)> {
-        run.parts[attempt.parts.start as usize..attempt.parts.end as usize].iter().map(|part| {
+        attempt.parts_in(run.parts).iter().map(|part| {
             let amount = if self.unit == Unit::Gpu { part.held.gpus } else { part.held.cpus };
             (self.type_of_node[part.node as usize], amount)
         })

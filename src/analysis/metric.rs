@@ -86,6 +86,15 @@ impl Metric {
         matches!(self, Self::MeanWait | Self::P95Wait | Self::MedianWait)
     }
 
+    pub fn applies_to(self, subject: Subject) -> bool {
+        match self {
+            _ if self.is_wait() => true,
+            Self::GpuHours => subject != Subject::Cluster,
+            Self::HoursAtCeiling => matches!(subject, Subject::Account(_)),
+            _ => subject == Subject::Cluster,
+        }
+    }
+
     pub fn format(self, value: f64) -> String {
         match self {
             Self::Utilization | Self::ShareGap => percent(value),

@@ -3,6 +3,7 @@
 mod bands;
 mod ceilings;
 mod curves;
+mod differences;
 mod effects;
 mod entitlement;
 mod figures;
@@ -19,6 +20,7 @@ pub mod words;
 
 pub use bands::{AccountBands, Band, Bands, bands};
 pub use curves::{AccountCurves, Curves, IdleCauses, TypeCurves, View, curves};
+pub use differences::{Difference, differences};
 pub use effects::{Effect, Pair, chosen_effects, effects};
 pub use figures::{
     AccountFigures, Backlog, Figures, ImpossibleJobs, RecordedFigures, SizeFigures, TypeFigures,

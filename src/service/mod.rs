@@ -1,13 +1,30 @@
 //! Requests and their answers. The page's workers, the JavaScript API and the command line all
 //! call [`Service::answer`], so they give the same numbers.
 
+mod cache;
+mod probes;
+mod study;
+mod sweep;
+mod trial;
+
+pub use study::{Comparison, Study};
+pub use sweep::{Axis, Figure, Setting, Sweep, SweepRow, rank};
+pub use trial::{Change, Draws, Sampling, Summary, Trial};
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Curves, Figures, Headline, View};
-use crate::scenario::Scenario;
-use crate::workload::Workload;
+use crate::analysis::{Curves, Figures, Headline, Ledger, View, curves};
+use crate::scenario::{DAY, Scenario, Time};
+use crate::simulation::{FOLLOW, Simulation};
+use crate::workload::{self, Workload};
+use cache::Cache;
+
+/// Enough for the weeks of a default comparison, in some 40 MB: wasm memory never shrinks.
+const CACHED_JOBS: usize = 500_000;
+/// Counted in accounts, of which a summary holds a row each and its scenario a copy.
+const CACHED_ACCOUNT_ROWS: usize = 6_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -15,6 +32,8 @@ pub enum Request {
     Curves { scenario: Arc<Scenario>, view: View },
     /// Follows the period's jobs past its end, going on from `Curves` if that had the same scenario.
     Figures { scenario: Arc<Scenario> },
+    /// One of the runs that a [`Study`] or a [`Sweep`] lists.
+    Trial(Trial),
     /// Replaces generated demand in every later request; `None` brings it back.
     SetTrace(Option<Arc<Workload>>),
 }
@@ -23,6 +42,7 @@ pub enum Request {
 pub enum Answer {
     Curves(Box<Curves>),
     Figures(Box<Week>),
+    Summary(Arc<Summary>),
     TraceSet,
 }
 
@@ -41,21 +61,103 @@ pub struct Week {
 #[error("{0}")]
 pub struct Refusal(pub String);
 
-#[derive(Default)]
 pub struct Service {
     trace: Option<Arc<Workload>>,
+    workloads: Cache<Arc<Scenario>, Arc<Workload>>,
+    summaries: Cache<Trial, Arc<Summary>>,
+    /// The run on show. Trials leave it alone.
+    shown: Option<(Arc<Scenario>, Simulation)>,
+}
+
+impl Default for Service {
+    fn default() -> Self {
+        Self::new(None)
+    }
 }
 
 impl Service {
-    pub fn answer(&mut self, request: Request) -> Result<Answer, Refusal> {
-        match request {
-            Request::SetTrace(trace) => {
-                self.trace = trace;
-                Ok(Answer::TraceSet)
-            }
-            Request::Curves { .. } | Request::Figures { .. } => {
-                Err(Refusal("this build has no simulation".into()))
-            }
+    pub fn new(trace: Option<Arc<Workload>>) -> Self {
+        Self {
+            trace,
+            workloads: Cache::new(CACHED_JOBS),
+            summaries: Cache::new(CACHED_ACCOUNT_ROWS),
+            shown: None,
         }
     }
+
+    pub fn answer(&mut self, request: Request) -> Result<Answer, Refusal> {
+        Ok(match request {
+            Request::Curves { scenario, view } => {
+                Answer::Curves(Box::new(self.curves(&scenario, &view)?))
+            }
+            Request::Figures { scenario } => Answer::Figures(Box::new(self.week(&scenario)?)),
+            Request::Trial(trial) => Answer::Summary(self.summary(&trial)?),
+            Request::SetTrace(trace) => {
+                *self = Self::new(trace);
+                Answer::TraceSet
+            }
+        })
+    }
+
+    pub fn curves(&mut self, scenario: &Arc<Scenario>, view: &View) -> Result<Curves, Refusal> {
+        let simulation = self.simulation(scenario)?;
+        if simulation.run().now < simulation.horizon() {
+            simulation.advance(simulation.horizon());
+        }
+        Ok(curves(scenario, &simulation.run(), view))
+    }
+
+    pub fn week(&mut self, scenario: &Arc<Scenario>) -> Result<Week, Refusal> {
+        let simulation = self.simulation(scenario)?;
+        simulation.follow(simulation.horizon() + FOLLOW);
+        let figures = Ledger::of(simulation).figures();
+        Ok(Week { sentence: figures.sentence(), headlines: figures.headlines(), figures })
+    }
+
+    pub fn summary(&mut self, trial: &Trial) -> Result<Arc<Summary>, Refusal> {
+        if let Some(summary) = self.summaries.find(|known| known == trial) {
+            return Ok(summary);
+        }
+        let scenario = Arc::new(trial.seeded_scenario());
+        let summary = Arc::new(trial.run(&scenario, self.workload(&scenario)?)?);
+        let weight = scenario.accounts.len() * summary.figures.len().max(1);
+        self.summaries.insert(trial.clone(), summary.clone(), weight);
+        Ok(summary)
+    }
+
+    /// The jobs that the scenario is given, up to the end of the follow-up.
+    pub fn workload(&mut self, scenario: &Arc<Scenario>) -> Result<Arc<Workload>, Refusal> {
+        validate(scenario)?;
+        let is_same = |known: &Arc<Scenario>| {
+            known.days == scenario.days && workload::same_demand(known, scenario)
+        };
+        if let Some(workload) = self.workloads.find(is_same) {
+            return Ok(workload);
+        }
+        let workload = Arc::new(match &self.trace {
+            Some(trace) => {
+                let mut trace = Workload::clone(trace);
+                workload::jitter(&mut trace, scenario.demand.jitter, scenario.seed);
+                trace
+            }
+            None => workload::generate(scenario, Time::from(scenario.days) * DAY + FOLLOW),
+        });
+        let weight = workload.jobs.len() + workload.history.len() + scenario.accounts.len();
+        self.workloads.insert(scenario.clone(), workload.clone(), weight);
+        Ok(workload)
+    }
+
+    fn simulation(&mut self, scenario: &Arc<Scenario>) -> Result<&mut Simulation, Refusal> {
+        let simulation = match self.shown.take().filter(|(shown, _)| shown == scenario) {
+            Some((_, simulation)) => simulation,
+            None => Simulation::new(scenario, self.workload(scenario)?),
+        };
+        Ok(&mut self.shown.insert((scenario.clone(), simulation)).1)
+    }
+}
+
+fn validate(scenario: &Scenario) -> Result<(), Refusal> {
+    scenario.validate().map_err(|problems| {
+        Refusal(problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))
+    })
 }

@@ -1,0 +1,39 @@
+//! The values at which a setting is tried, to see whether it matters.
+
+use super::Setting;
+use crate::scenario::{Group, Parameter, Scenario, Unit};
+
+/// Each Slurm setting of these groups at values on either side of its own.
+pub(super) fn probes(scenario: &Scenario, groups: &[Group]) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for parameter in scenario.parameters() {
+        if parameter.slurm.is_none() || !groups.contains(&parameter.group) {
+            continue;
+        }
+        for value in values(&parameter) {
+            let mut tried = scenario.clone();
+            let is_set = tried.set(&parameter.key, &value).is_ok();
+            if is_set && tried != *scenario && tried.validate().is_ok() {
+                settings.push((parameter.key.clone(), value));
+            }
+        }
+    }
+    settings
+}
+
+fn values(parameter: &Parameter) -> Vec<String> {
+    let numbers = match (parameter.unit, parameter.value.number()) {
+        (Unit::Choice(choices), _) => return choices.iter().map(ToString::to_string).collect(),
+        (_, None | Some(0.0)) => vec![parameter.slider.max / 4.0],
+        // Half of a weight that outweighs the others still does.
+        (_, Some(weight)) if parameter.group == Group::Weights => vec![0.0, weight * 2.0],
+        (_, Some(days)) if parameter.group == Group::HalfLife => vec![days / 4.0, days * 4.0],
+        (_, Some(number)) => vec![number / 2.0, number * 2.0],
+    };
+    let is_whole = matches!(parameter.unit, Unit::Count(_) | Unit::Seconds);
+    let text = |number: f64| {
+        let number = if is_whole { number.ceil() } else { number };
+        parameter.in_unit(&number.to_string())
+    };
+    numbers.into_iter().map(text).collect()
+}

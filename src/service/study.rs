@@ -1,0 +1,222 @@
+//! A baseline against a proposal. [`Study::trials`] lists the work, which may run anywhere and in
+//! any order, and [`Study::conclude`] reads the results.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::trial::pairs;
+use super::{Change, Draws, Refusal, Sampling, Summary, Trial};
+use crate::analysis::words::{duration, percent};
+use crate::analysis::{
+    Bands, Difference, Effect, Figures, Finding, Metric, Pair, Unit, Verdict, View, bands,
+    differences, effects, verdict,
+};
+use crate::scenario::Scenario;
+
+/// The factors by which [`Study::with_other_demand`] multiplies the load.
+const OTHER_DEMANDS: [(f64, &str); 2] = [(0.8, "20% less demand"), (1.2, "20% more demand")];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Study {
+    pub baseline: Arc<Scenario>,
+    pub proposal: Arc<Scenario>,
+    pub draws: Draws,
+    /// The day on which the proposal takes over, counted from 0; `None` is before the warm-up.
+    pub from_day: Option<u32>,
+    /// Asks for bands too.
+    pub view: Option<View>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    pub changes: Vec<Difference>,
+    pub verdict: Verdict,
+    /// What the verdict rests on, one sentence each.
+    pub conditions: Vec<String>,
+    pub draws: Draws,
+    pub unit: Unit,
+    /// The names of the top-level accounts.
+    pub members: Vec<String>,
+    /// Of the cluster, then of each account.
+    pub effects: Vec<Effect>,
+    pub job_size_effects: Vec<Effect>,
+    /// The baseline's and the proposal's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bands: Option<[Bands; 2]>,
+}
+
+impl Study {
+    /// Both sides get the baseline's seeds, and so the same jobs.
+    pub fn new(baseline: Arc<Scenario>, proposal: Arc<Scenario>, draws: Draws) -> Self {
+        Self { baseline, proposal, draws, from_day: None, view: None }
+    }
+
+    /// The baseline's trial and then the proposal's, for each seed. Asking for more seeds only
+    /// adds to the end.
+    pub fn trials(&self) -> Result<Vec<Trial>, Refusal> {
+        let (days, other_days) = (self.baseline.days, self.proposal.days);
+        if days != other_days {
+            return Err(Refusal(format!(
+                "one scenario covers {days} days and the other {other_days}; give both the same"
+            )));
+        }
+        let change = self.from_day.map(|day| Change { day, scenario: self.proposal.clone() });
+        if let Some(change) = &change {
+            change.check(&self.baseline)?;
+        }
+        let start = if change.is_some() { &self.baseline } else { &self.proposal };
+        let pair = |before: Trial| {
+            let before = Trial { view: self.view.clone(), ..before };
+            let after = Trial { scenario: start.clone(), change: change.clone(), ..before.clone() };
+            [before, after]
+        };
+        Ok(self.draws.trials(&self.baseline).flat_map(pair).collect())
+    }
+
+    /// `summaries` answer all of [`Study::trials`], in order. Judging a part of them, and going on
+    /// until something is clear, would pass noise off as an effect.
+    pub fn conclude(&self, summaries: &[Arc<Summary>]) -> Comparison {
+        let sides: [Vec<_>; 2] =
+            [0, 1].map(|side| summaries.iter().skip(side).step_by(2).cloned().collect());
+        let pairs = pairs(&sides[0], &sides[1]);
+        let all = effects(&pairs);
+        let verdict = verdict(&pairs, &all, &self.draws.describe(self.baseline.days));
+        let (job_size_effects, effects) = all.into_iter().partition(|each| each.job_size.is_some());
+        let [before, after] = sides.each_ref().map(|side| {
+            bands(&side.iter().filter_map(|summary| summary.curves.as_ref()).collect::<Vec<_>>())
+        });
+        let first = pairs.first().map(|&(_, after)| after);
+        let members = first.iter().flat_map(|figures| figures.top_level());
+        Comparison {
+            changes: differences(&self.baseline, &self.proposal),
+            verdict,
+            conditions: self.conditions(&pairs),
+            draws: self.draws,
+            unit: first.map_or(Unit::Gpu, |figures| figures.unit),
+            members: members.map(|account| account.name.clone()).collect(),
+            effects,
+            job_size_effects,
+            bands: before.zip(after).map(Into::into),
+        }
+    }
+
+    /// A named study for each change, if there are several.
+    pub fn each_alone(&self) -> Vec<(String, Self)> {
+        let changes = differences(&self.baseline, &self.proposal);
+        let alone = |change: &Difference| {
+            let proposal = Arc::new(change.applied_to(&self.baseline)?);
+            Some((change.to_string(), Self { proposal, view: None, ..self.clone() }))
+        };
+        changes.iter().filter(|_| changes.len() > 1).filter_map(alone).collect()
+    }
+
+    /// The same question under less and more demand, named.
+    pub fn with_other_demand(&self) -> Vec<(String, Self)> {
+        let scaled = |(factor, name): (f64, &str)| {
+            let [baseline, proposal] = [&self.baseline, &self.proposal].map(|scenario| {
+                let mut scenario = Scenario::clone(scenario);
+                scenario.demand.load *= factor;
+                Arc::new(scenario)
+            });
+            (name.into(), Self { baseline, proposal, view: None, ..self.clone() })
+        };
+        OTHER_DEMANDS.map(scaled).into()
+    }
+
+    fn conditions(&self, pairs: &[Pair]) -> Vec<String> {
+        let mut conditions = vec![String::from(match self.draws.sampling {
+            Sampling::Seeds => {
+                "This holds for the assumed demand and the assumed history of usage before it; \
+                 both are invented."
+            }
+            Sampling::TraceWeeks => {
+                "The intervals are taken across the weeks of the trace, and hold for its jobs and \
+                 its history of usage."
+            }
+            Sampling::JitteredTrace => {
+                "This holds for this one period and its history of usage only: the replays move \
+                 submissions by seconds, and say nothing of other weeks."
+            }
+        })];
+        if let Some(day) = self.from_day {
+            conditions.push(format!(
+                "The change applies from the start of day {}, and the figures cover the whole period.",
+                day + 1
+            ));
+        }
+        let is_usual = |side: fn(&Pair) -> bool| {
+            pairs.iter().filter(|pair| side(pair)).count() * 2 > pairs.len()
+        };
+        let whose = match [is_usual(|p| p.0.backlog.growing), is_usual(|p| p.1.backlog.growing)] {
+            [true, true] => Some("With or without the change"),
+            [true, false] => Some("Without the change"),
+            [false, true] => Some("With the change"),
+            [false, false] => None,
+        };
+        conditions.extend(whose.map(|whose| {
+            format!("{whose}, the backlog grows without end, so later waits would be longer still.")
+        }));
+        let baselines: Vec<_> = pairs.iter().map(|&(before, _)| before).collect();
+        conditions.extend(recorded_error(&baselines));
+        conditions
+    }
+}
+
+impl Comparison {
+    pub fn effect(&self, metric: Metric, account: Option<&str>) -> Option<&Effect> {
+        self.effects.iter().find(|each| each.metric == metric && each.account.as_deref() == account)
+    }
+
+    /// The members' effects on one figure, largest rise first.
+    pub fn gains_and_losses(&self, metric: Metric) -> Vec<&Effect> {
+        let mut ranked: Vec<&Effect> = Vec::new();
+        for effect in self.members.iter().filter_map(|name| self.effect(metric, Some(name))) {
+            ranked.insert(ranked.partition_point(|other| other.change >= effect.change), effect);
+        }
+        ranked
+    }
+
+    /// Whether `other`, the same question under other conditions, says what this verdict says.
+    pub fn survives_in(&self, other: &Self) -> bool {
+        let verdict = &self.verdict;
+        let named = [verdict.wait_longer.first(), verdict.wait_less.first()];
+        let holds = |name: Option<&String>, all: &[String]| name.is_none_or(|n| all.contains(n));
+        let is_quiet = |finding| matches!(finding, Finding::Identical | Finding::Small);
+        let is_same = verdict.finding == other.verdict.finding
+            || (is_quiet(verdict.finding) && is_quiet(other.verdict.finding));
+        let is_reversed = |effect: &Effect| {
+            let there = other.effect(effect.metric, effect.account.as_deref());
+            effect.clear && there.is_some_and(|it| it.clear && it.change * effect.change < 0.0)
+        };
+        is_same
+            && holds(named[0], &other.verdict.wait_longer)
+            && holds(named[1], &other.verdict.wait_less)
+            && !self.effects.iter().filter(|each| each.account.is_none()).any(is_reversed)
+    }
+}
+
+/// How far the simulated baseline is from what the cluster really did.
+fn recorded_error(baselines: &[&Figures]) -> Option<String> {
+    let values = baselines.iter().filter_map(|figures| {
+        let recorded = figures.recorded.as_ref()?;
+        Some([
+            recorded.simulated_wait_seconds.gpu_weighted_mean,
+            recorded.wait_seconds.gpu_weighted_mean,
+            figures.utilization,
+            recorded.utilization,
+        ])
+    });
+    let count = values.clone().count() as f64;
+    let mean = |column: usize| values.clone().map(|row| row[column]).sum::<f64>() / count;
+    (count > 0.0).then(|| {
+        format!(
+            "Without the change the simulation gives a mean wait of {} where {} was recorded, and \
+             utilization of {} where {} was recorded.",
+            duration(mean(0)),
+            duration(mean(1)),
+            percent(mean(2)),
+            percent(mean(3)),
+        )
+    })
+}

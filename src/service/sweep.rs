@@ -1,0 +1,155 @@
+//! One baseline against many values of its settings. Each point is judged on its own, so points
+//! can be split among workers or machines and give the same rows.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::trial::pairs;
+use super::{Draws, Refusal, Summary, Trial};
+use crate::analysis::{Effect, Metric, Subject, chosen_effects};
+use crate::scenario::{Group, Scenario};
+
+/// A key and a value, as `--set` takes them.
+pub type Setting = (String, String);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Axis {
+    pub key: String,
+    pub values: Vec<String>,
+}
+
+/// A figure of the cluster or of one account.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    pub metric: Metric,
+    pub account: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sweep {
+    pub baseline: Arc<Scenario>,
+    pub draws: Draws,
+    pub figures: Vec<Figure>,
+    pub points: Vec<Vec<Setting>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SweepRow {
+    pub settings: Vec<Setting>,
+    /// Against the baseline, for each figure that exists. A curve is `after`, and its band runs
+    /// from `before + low` to `before + high`. The intervals of a whole sweep hold together.
+    pub effects: Vec<Effect>,
+    /// Jobs of one period that can never start here, on average.
+    pub impossible_jobs: f64,
+}
+
+impl Sweep {
+    pub const POINTS_MAX: usize = 10_000;
+
+    /// Every combination of the axes' values, the last axis changing fastest.
+    pub fn grid(
+        baseline: Arc<Scenario>,
+        draws: Draws,
+        figures: Vec<Figure>,
+        axes: &[Axis],
+    ) -> Result<Self, Refusal> {
+        let mut points = vec![Vec::new()];
+        for axis in axes {
+            if points.len().saturating_mul(axis.values.len()) > Self::POINTS_MAX {
+                return Err(Refusal(format!("a sweep has at most {} points", Self::POINTS_MAX)));
+            }
+            let extended = |point: &Vec<Setting>| -> Vec<_> {
+                let with =
+                    |value: &String| [point, &[(axis.key.clone(), value.clone())][..]].concat();
+                axis.values.iter().map(with).collect()
+            };
+            points = points.iter().flat_map(extended).collect();
+        }
+        Self { baseline, draws, figures, points }.checked()
+    }
+
+    /// Each Slurm setting of the groups at a lower and a higher value, for [`rank`].
+    pub fn each_setting(
+        baseline: Arc<Scenario>,
+        draws: Draws,
+        figure: Figure,
+        groups: &[Group],
+    ) -> Result<Self, Refusal> {
+        let points =
+            super::probes::probes(&baseline, groups).into_iter().map(|each| vec![each]).collect();
+        Self { baseline, draws, figures: vec![figure], points }.checked()
+    }
+
+    /// The baseline with the point's settings, which is what a click on the point adopts.
+    pub fn scenario(&self, point: usize) -> Result<Scenario, Refusal> {
+        let mut scenario = Scenario::clone(&self.baseline);
+        for (key, value) in &self.points[point] {
+            scenario.set(key, value).map_err(|error| Refusal(error.to_string()))?;
+        }
+        super::validate(&scenario)?;
+        if scenario.days != self.baseline.days || scenario.seed != self.baseline.seed {
+            return Err(Refusal("the days and the seed are the same throughout a sweep".into()));
+        }
+        Ok(scenario)
+    }
+
+    pub fn baseline_trials(&self) -> Vec<Trial> {
+        self.draws.trials(&self.baseline).collect()
+    }
+
+    pub fn trials(&self, point: usize) -> Result<Vec<Trial>, Refusal> {
+        Ok(self.draws.trials(&Arc::new(self.scenario(point)?)).collect())
+    }
+
+    pub fn row(&self, point: usize, baseline: &[Arc<Summary>], own: &[Arc<Summary>]) -> SweepRow {
+        let chosen: Vec<_> = (self.figures.iter())
+            .map(|each| {
+                (each.metric, each.account.as_deref().map_or(Subject::Cluster, Subject::Account))
+            })
+            .collect();
+        let pairs = pairs(baseline, own);
+        let effects = chosen_effects(&pairs, &chosen, self.points.len() * chosen.len());
+        let impossible: f64 = pairs.iter().map(|(_, after)| f64::from(after.jobs.impossible)).sum();
+        SweepRow {
+            settings: self.points[point].clone(),
+            effects: effects.into_iter().flatten().collect(),
+            impossible_jobs: impossible / pairs.len().max(1) as f64,
+        }
+    }
+
+    /// A bad value is refused before any work is done.
+    fn checked(self) -> Result<Self, Refusal> {
+        for Figure { metric, account } in &self.figures {
+            let exists =
+                |name: &String| self.baseline.accounts[1..].iter().any(|each| each.name == *name);
+            if let Some(name) = account.as_ref().filter(|&name| !exists(name)) {
+                return Err(Refusal(format!("there is no account \"{name}\"")));
+            }
+            if !metric.applies_to(account.as_deref().map_or(Subject::Cluster, Subject::Account)) {
+                let whose = if account.is_some() { "the whole cluster" } else { "an account" };
+                return Err(Refusal(format!("{} is a figure of {whose}", metric.key())));
+            }
+        }
+        (0..self.points.len()).try_for_each(|point| self.scenario(point).map(drop))?;
+        Ok(self)
+    }
+}
+
+/// For each setting the row that moves the first figure most. Settings with a clear effect come
+/// first, largest first; the order of the rest means nothing.
+pub fn rank(rows: Vec<SweepRow>) -> Vec<SweepRow> {
+    let weight = |row: &SweepRow| row.effects.first().map(|each| (each.clear, each.change.abs()));
+    let mut ranked: Vec<SweepRow> = Vec::new();
+    for row in rows {
+        ranked.insert(ranked.partition_point(|other| weight(other) >= weight(&row)), row);
+    }
+    let mut seen = Vec::new();
+    ranked.retain(|row| {
+        let keys: Vec<_> = row.settings.iter().map(|(key, _)| key.clone()).collect();
+        let is_first = !seen.contains(&keys);
+        seen.push(keys);
+        is_first
+    });
+    ranked
+}
