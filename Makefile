@@ -1,0 +1,45 @@
+# Every target installs the tools that it lacks; scripts/with-tools says which and where.
+WITH := scripts/with-tools
+PORT ?= 8080
+WASM := --target wasm32-unknown-unknown --no-default-features --features web
+
+.PHONY: serve dev quick dist test test-rust test-slurm test-browser native bench lint
+
+serve: ## Build the site and serve it
+	$(WITH) site trunk serve --release --port $(PORT) --dist target/site
+
+dev: ## The same with a quick build: no LTO and no wasm-opt
+	$(WITH) site trunk serve --port $(PORT) --dist target/site
+
+quick: ## Write a quick build to dist/
+	$(WITH) site trunk build
+
+dist: ## Write the static site to dist/
+	$(WITH) site trunk build --release --locked
+
+test: test-rust test-slurm test-browser
+
+test-rust:
+	$(WITH) rust cargo test --locked --features web
+
+native:
+	$(WITH) rust cargo build --locked --release --bin fairshare --example answer
+
+test-slurm: native
+	python3 tests/slurm/check.py target/release/fairshare tests/slurm/cases
+
+test-browser: dist native ## Includes the check that native and wasm runs agree
+	$(WITH) browser node --test --test-concurrency=1 tests/browser/*.test.js
+
+bench: dist native
+	$(WITH) browser node benches/browser.js
+
+lint:
+	$(WITH) rust cargo fmt --check
+	$(WITH) rust cargo clippy --locked --all-targets --all-features -- -D warnings
+	$(WITH) rust cargo clippy --locked --no-default-features -- -D warnings
+	$(WITH) rust cargo clippy --locked $(WASM) -- -D warnings
+	$(WITH) node npx eslint .
+	$(WITH) node npx tsc
+	$(WITH) python ruff check .
+	$(WITH) python mypy

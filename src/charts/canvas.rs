@@ -1,0 +1,93 @@
+//! A plotters backend that writes compact SVG.
+//!
+//! plotters' own backends round to whole pixels and, in wasm, measure text through the DOM. This
+//! one takes finer coordinates and writes geometry alone; paint comes from the enclosing group.
+
+use std::cell::RefCell;
+use std::convert::Infallible;
+use std::fmt::Write;
+
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
+};
+
+/// Backend coordinates in one pixel.
+pub const STEPS_PER_PIXEL: f64 = 10.0;
+/// A generous mean width of a character, as a part of the type's size.
+pub const CHARACTER_WIDTH: f64 = 0.58;
+
+type Drawn = Result<(), DrawingErrorKind<Infallible>>;
+
+pub struct Canvas<'a> {
+    pub svg: &'a RefCell<String>,
+    pub size: (u32, u32),
+}
+
+impl Canvas<'_> {
+    fn path(&self, points: impl IntoIterator<Item = BackendCoord>, end: &str) -> Drawn {
+        let mut points = points.into_iter().peekable();
+        let Some(mut last) = points.next() else { return Ok(()) };
+        let mut svg = self.svg.borrow_mut();
+        let _ = write!(svg, r#"<path d="M{} {}l"#, last.0, last.1);
+        while let Some(point) = points.next() {
+            let level = point.1 == last.1 && points.peek().is_some_and(|next| next.1 == last.1);
+            if !level {
+                let _ = write!(svg, "{} {} ", point.0 - last.0, point.1 - last.1);
+                last = point;
+            }
+        }
+        let _ = write!(svg, r#"0 0{end}"/>"#);
+        Ok(())
+    }
+}
+
+impl DrawingBackend for Canvas<'_> {
+    type ErrorType = Infallible;
+
+    fn get_size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    fn ensure_prepared(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn present(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn draw_pixel(&mut self, point: BackendCoord, _: BackendColor) -> Drawn {
+        self.path([point], "")
+    }
+
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        points: I,
+        _: &S,
+    ) -> Drawn {
+        self.path(points, "")
+    }
+
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        points: I,
+        _: &S,
+    ) -> Drawn {
+        self.path(points, "z")
+    }
+
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, _: &S, (x, y): BackendCoord) -> Drawn {
+        let _ = write!(self.svg.borrow_mut(), r#"<text x="{x}" y="{y}">{}</text>"#, escape(text));
+        Ok(())
+    }
+}
+
+/// Makes text safe inside an SVG or HTML element or a quoted attribute.
+pub fn escape(text: &str) -> String {
+    // XML has no way to write most control characters.
+    text.replace(char::is_control, " ")
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}

@@ -1,0 +1,69 @@
+//! How series are told apart: a colour and, for those who cannot see it, a marker.
+
+const COLOURS: [&str; 12] = [
+    "#3b7dd1", "#e8872f", "#21a087", "#d6505f", "#8b68cc", "#c9a521", "#4cb7db", "#dc7abb",
+    "#79a83b", "#a46f4c", "#68799c", "#b39ae8",
+];
+
+/// Outlines about the origin, ten pixels across. Each is used solid and then hollow.
+const OUTLINES: [&str; 6] = [
+    "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
+    "M-3.5-3.5h7v7h-7z",
+    "M0-4.6L4.6 3.6H-4.6z",
+    "M0-5L5 0L0 5L-5 0z",
+    "M0 4.6L4.6-3.6H-4.6z",
+    "M-1.7-4.7h3.4v3h3v3.4h-3v3h-3.4v-3h-3v-3.4h3z",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// One of several, by its place among them. No two of the first 144 look the same.
+    Member(usize),
+    /// A total, or the only series.
+    Neutral,
+}
+
+impl Ink {
+    pub fn colour(self) -> &'static str {
+        match self {
+            Self::Member(index) => COLOURS[(index + index / COLOURS.len()) % COLOURS.len()],
+            Self::Neutral => "#7b8798",
+        }
+    }
+
+    /// The marker as an SVG element centred on a point, in pixels.
+    pub fn marker(self, x: f64, y: f64) -> String {
+        let Self::Member(index) = self else { return String::new() };
+        let outline = OUTLINES[index % OUTLINES.len()];
+        let hollow = (index / OUTLINES.len()) % 2 == 1;
+        let (fill, stroke, width) =
+            if hollow { ("#fff", self.colour(), 1.6) } else { (self.colour(), "#fff", 1.0) };
+        format!(
+            r#"<path transform="translate({x:.1} {y:.1})" d="{outline}" fill="{fill}" stroke="{stroke}" stroke-width="{width}" stroke-linejoin="round"/>"#
+        )
+    }
+
+    /// A legend's key: a stroke of the colour under the marker, 22 by 14 pixels.
+    pub fn swatch(self, dashed: bool) -> String {
+        let dashes = if dashed { "4 3" } else { "none" };
+        format!(
+            r#"<svg width="22" height="14" aria-hidden="true"><path d="M0 7h22" stroke="{}" stroke-width="2.5" stroke-dasharray="{dashes}"/>{}</svg>"#,
+            self.colour(),
+            self.marker(11.0, 7.0)
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn twelve_members_differ_without_their_colours() {
+        let colourless = |ink: Ink| ink.marker(0.0, 0.0).replace(ink.colour(), "");
+        let markers: BTreeSet<_> = (0..12).map(Ink::Member).map(colourless).collect();
+        assert_eq!(markers.len(), 12);
+    }
+}

@@ -1,0 +1,134 @@
+//! Charts as SVG text, for the page, the brief and the command line. Nothing here uses the DOM.
+//!
+//! Axes and text take `currentColor` and the series' colours suit light and dark backgrounds
+//! alike, so one drawing serves both themes.
+
+mod axis;
+mod canvas;
+mod ink;
+mod plot;
+mod standalone;
+
+pub use axis::{moment_label, round_top};
+pub use canvas::escape;
+pub use ink::Ink;
+pub use plot::{Frame, plot};
+pub use standalone::standalone;
+
+use std::ops::Range;
+
+use crate::scenario::Time;
+
+/// Values over time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Chart {
+    pub span: Range<Time>,
+    /// The top of the value axis, which starts at zero. Higher values are drawn at the top.
+    pub top: f32,
+    pub series: Vec<Series>,
+    pub rules: Vec<Rule>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    pub name: String,
+    pub ink: Ink,
+    pub form: Form,
+    /// Evenly spaced over the chart's span, both ends included.
+    pub values: Vec<f32>,
+    /// Pushed into the background while other series are isolated.
+    pub faded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Line,
+    /// A dashed line, kept for what a scenario is compared with.
+    Baseline,
+    /// An area on top of the stacked series before it.
+    Stacked,
+    /// A tint from `low` up to the series' values.
+    Band {
+        low: Vec<f32>,
+    },
+}
+
+/// A labelled level, such as the capacity or a ceiling.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub label: String,
+    pub value: f32,
+}
+
+impl Series {
+    pub fn new(name: impl Into<String>, ink: Ink, form: Form, values: Vec<f32>) -> Self {
+        Self { name: name.into(), ink, form, values, faded: false }
+    }
+
+    /// The value nearest to a point along the span, given from 0 to 1.
+    pub fn value_at(&self, along: f64) -> Option<f32> {
+        let last = self.values.len().checked_sub(1)?;
+        self.values.get((along * last as f64).round() as usize).copied()
+    }
+}
+
+impl Chart {
+    /// A chart whose value axis ends at the first round number that holds everything.
+    pub fn fitted(span: Range<Time>, series: Vec<Series>, rules: Vec<Rule>) -> Self {
+        let mut stack = Vec::new();
+        let mut highest = rules.iter().map(|rule| rule.value).fold(0.0, f32::max);
+        for series in &series {
+            if series.form == Form::Stacked {
+                pile(&mut stack, &series.values);
+            } else {
+                let finite = series.values.iter().copied().filter(|value| value.is_finite());
+                highest = finite.fold(highest, f32::max);
+            }
+        }
+        Self { span, top: round_top(stack.into_iter().fold(highest, f32::max)), series, rules }
+    }
+}
+
+fn pile(stack: &mut Vec<f32>, values: &[f32]) {
+    stack.resize(values.len(), 0.0);
+    for (height, value) in stack.iter_mut().zip(values) {
+        *height += value;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::WEEK;
+
+    fn chart(name: &str, form: Form, values: &[f32]) -> Chart {
+        let series = |index| Series::new(name, Ink::Member(index), form.clone(), values.to_vec());
+        Chart::fitted(0..WEEK, vec![series(0), series(1)], Vec::new())
+    }
+
+    #[test]
+    fn the_axis_holds_the_whole_stack_and_ignores_infinity() {
+        assert_eq!(chart("a", Form::Stacked, &[10.0, 96.0]).top, 200.0);
+        assert_eq!(chart("a", Form::Line, &[10.0, 96.0, f32::INFINITY]).top, 100.0);
+    }
+
+    #[test]
+    fn names_stay_text() {
+        let svg = standalone(&chart("<b>&\"", Form::Line, &[1.0, 2.0]), "<i>", "<u>", 600, 300);
+        assert!(svg.contains("&lt;b&gt;&amp;&quot;"));
+        assert!(["<b>", "<i>", "<u>"].iter().all(|tag| !svg.contains(tag)));
+    }
+
+    #[test]
+    fn odd_values_and_sizes_draw() {
+        let band = Form::Band { low: vec![0.0] };
+        for form in [Form::Line, Form::Baseline, Form::Stacked, band] {
+            for values in [&[][..], &[1.0], &[f32::NAN, f32::INFINITY, -1.0]] {
+                for size in [0, 500] {
+                    let svg = plot(&chart("a", form.clone(), values), Frame::new(size, size));
+                    assert!(svg.ends_with("</svg>") && !svg.contains("NaN"), "{svg}");
+                }
+            }
+        }
+    }
+}
