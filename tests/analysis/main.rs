@@ -3,3 +3,4 @@
 mod comparisons;
 mod figures;
 mod schedule;
+mod studies;

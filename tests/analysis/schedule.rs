@@ -33,6 +33,7 @@ impl Schedule {
             parent: parent.into(),
             association: Association { shares: Shares::Count(shares), ..<_>::default() },
             users: vec![User::named(format!("{name}-user"))],
+            ..Account::default()
         }));
         Self {
             opening_usage: vec![0.0; scenario.accounts.len()],
