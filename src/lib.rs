@@ -10,6 +10,8 @@ pub mod simulation;
 
 pub mod analysis;
 
+pub mod formats;
+
 pub mod charts;
 
 pub mod service;

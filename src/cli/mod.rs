@@ -1,5 +1,8 @@
 //! The `fairshare` command.
 
+mod import;
+pub mod input;
+
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
@@ -14,7 +17,10 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Say what the inputs hold, what is assumed and what is not modelled; save a scenario
+    Import(import::Arguments),
+}
 
 /// Exits with 2 when the arguments are wrong, and with 1 when the work fails.
 pub fn main() -> ExitCode {
@@ -31,8 +37,10 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn dispatch(command: Command, _out: &mut dyn Write) -> anyhow::Result<()> {
-    match command {}
+fn dispatch(command: Command, out: &mut dyn Write) -> anyhow::Result<()> {
+    match command {
+        Command::Import(arguments) => import::run(&arguments, out),
+    }
 }
 
 /// A reader such as `head` has seen enough.

@@ -14,6 +14,7 @@ mod policy;
 mod settings;
 mod tiers;
 mod time;
+mod trace;
 mod tree;
 mod tres;
 mod validation;
@@ -32,6 +33,7 @@ pub use presets::{Basis, Mark};
 pub use settings::settings_reference;
 pub use tiers::Tier;
 pub use time::{DAY, Duration, HOUR, MINUTE, Time, WEEK};
+pub use trace::TraceSource;
 pub use tres::Tres;
 pub use validation::{MAX_ASSOCIATIONS, MAX_DAYS, MAX_JOBS, MAX_NODES, Problem};
 pub use value::{Unit, Value};
@@ -69,6 +71,9 @@ pub struct Scenario {
     pub accounts: Vec<Account>,
     #[serde(skip_serializing_if = "is_default")]
     pub demand: Demand,
+    /// Recorded jobs, in place of generated ones.
+    #[serde(skip_serializing_if = "is_default")]
+    pub trace: Option<TraceSource>,
 }
 
 impl Default for Scenario {
@@ -89,6 +94,7 @@ impl Default for Scenario {
             qos: vec![Qos::default()],
             accounts: vec![Account::root()],
             demand: Demand::default(),
+            trace: None,
         }
     }
 }

@@ -1,0 +1,171 @@
+//! The INPUT arguments that every command shares.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::Args;
+
+use crate::formats::{
+    self, Choices, Columns, Counts, File, HEAD_BYTES, Imported, MAX_FILE_BYTES, Notes, Trace,
+    TraceReader, link, time_stamp,
+};
+use crate::scenario::{Scenario, presets};
+use crate::workload::Workload;
+
+#[derive(Args, Clone, Debug, Default)]
+pub struct Input {
+    /// Any mix of a scenario file, a link, Slurm's own files and a job trace; - is standard input
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<String>,
+    /// Start from a site's preset [default, with no INPUT: empire-ai]
+    #[arg(long, value_name = "NAME")]
+    pub preset: Option<String>,
+    /// Change a setting, by Slurm's own name where it has one; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    pub set: Vec<(String, String)>,
+    /// Draw another sample of the generated demand
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
+    /// The length of the period shown [default: the scenario's, or the whole trace]
+    #[arg(long, value_name = "N")]
+    pub days: Option<u32>,
+    /// Where the period starts in a trace; what came before is its history and starting queue
+    #[arg(long, value_name = "TIME", value_parser = time_stamp::parse)]
+    pub from: Option<i64>,
+    /// Say which column of a table of jobs holds a field, as in submit=queued_at; may be repeated
+    #[arg(long, value_name = "FIELD=NAME", value_parser = pair)]
+    pub column: Vec<(String, String)>,
+    /// Put an account of the trace under one of the scenario's; may be repeated
+    #[arg(long, value_name = "ACCOUNT=MEMBER", value_parser = pair)]
+    pub under: Vec<(String, String)>,
+}
+
+pub struct Resolved {
+    /// With every argument applied but `--set`.
+    pub baseline: Scenario,
+    pub scenario: Scenario,
+    pub trace: Option<Trace>,
+    pub notes: Notes,
+    pub counts: Counts,
+}
+
+impl Resolved {
+    /// The recorded jobs of the scenario's period, if it replays a trace.
+    pub fn workload(&self) -> Result<Option<Workload>> {
+        Ok(self.trace.as_ref().map(|trace| trace.workload(&self.scenario)).transpose()?)
+    }
+}
+
+impl Input {
+    /// Both scenarios have passed validation.
+    pub fn resolve(&self) -> Result<Resolved> {
+        let Imported { scenario: mut baseline, trace, notes, counts } = self.import()?;
+        if let Some(from) = self.from {
+            let (Some(source), Some(trace)) = (&mut baseline.trace, &trace) else {
+                bail!("--from chooses a period of a trace, and no input is one");
+            };
+            let (first, last) = trace.span();
+            if from > last || from + i64::from(self.days.unwrap_or(7)) * 86_400 <= first {
+                let (first, last) = (time_stamp::format(first), time_stamp::format(last));
+                bail!("--from: the trace's jobs were submitted from {first} to {last}");
+            }
+            (source.start, baseline.days) = (from, Scenario::default().days);
+        }
+        baseline.seed = self.seed.unwrap_or(baseline.seed);
+        baseline.days = self.days.unwrap_or(baseline.days);
+        baseline.validate().map_err(formats::Error::from)?;
+        let mut scenario = baseline.clone();
+        for (key, value) in &self.set {
+            scenario.set(key, value).context("--set")?;
+        }
+        scenario.validate().map_err(formats::Error::from)?;
+        Ok(Resolved { baseline, scenario, trace, notes, counts })
+    }
+
+    fn import(&self) -> Result<Imported> {
+        let preset = self.preset.as_deref().or(self.inputs.is_empty().then_some(presets::DEFAULT));
+        let base = preset.map(presets::load).transpose()?;
+        let mut files = Vec::new();
+        let mut trace: Option<(File, Box<dyn Read>)> = None;
+        for input in &self.inputs {
+            if link::is_link(input) && !Path::new(input).is_file() {
+                files.push(File { name: String::new(), bytes: input.clone().into_bytes() });
+                continue;
+            }
+            match (open(input).with_context(|| input.clone())?, &trace) {
+                ((file, None), _) => files.push(file),
+                ((file, _), Some((first, _))) => {
+                    bail!(formats::two_traces(&first.name, &file.name))
+                }
+                ((head, Some(rest)), None) => trace = Some((head, rest)),
+            }
+        }
+        add_includes(&mut files)?;
+        let mut columns: Columns = self.column.iter().cloned().collect();
+        if columns.is_empty() && trace.is_some() {
+            columns = formats::saved_columns(&files);
+        }
+        let trace = trace.map(|(head, rest)| stream(&head, rest, &columns)).transpose()?;
+        let placement =
+            self.under.iter().map(|(account, member)| (account.to_lowercase(), member.clone()));
+        Ok(formats::import(
+            &files,
+            Choices { base, trace, columns, placement: placement.collect() },
+        )?)
+    }
+}
+
+/// The whole file, or the head of a trace and the rest of it.
+fn open(path: &str) -> io::Result<(File, Option<Box<dyn Read>>)> {
+    let (name, mut source): (&str, Box<dyn Read>) = match path {
+        "-" => ("standard input", Box::new(io::stdin())),
+        _ => (path, Box::new(fs::File::open(path)?)),
+    };
+    let mut file = File { name: name.to_owned(), bytes: Vec::new() };
+    source.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut file.bytes)?;
+    if formats::is_trace(&file.bytes) {
+        return Ok((file, Some(source)));
+    }
+    source.take(MAX_FILE_BYTES as u64).read_to_end(&mut file.bytes)?;
+    Ok((file, None))
+}
+
+fn stream(head: &File, mut rest: Box<dyn Read>, columns: &Columns) -> Result<Trace> {
+    let mut reader = TraceReader::new(&head.name, columns);
+    reader.push(&head.bytes)?;
+    let mut chunk = vec![0; 1 << 18];
+    loop {
+        match rest.read(&mut chunk).with_context(|| head.name.clone())? {
+            0 => return Ok(reader.finish()?),
+            length => reader.push(&chunk[..length])?,
+        }
+    }
+}
+
+/// Adds the files that Include lines name. A copy beside the including file comes first, since a
+/// configuration is usually read away from its cluster.
+fn add_includes(files: &mut Vec<File>) -> Result<()> {
+    let mut next = 0;
+    while let Some(file) = files.get(next) {
+        next += 1;
+        let folder = Path::new(&file.name).parent().unwrap_or(Path::new("")).to_owned();
+        for written in formats::includes(&String::from_utf8_lossy(&file.bytes)) {
+            let Some(name) = Path::new(&written).file_name() else { continue };
+            let is_given = files.iter().any(|it| Path::new(&it.name).file_name() == Some(name));
+            let found =
+                [folder.join(name), folder.join(&written)].into_iter().find(|it| it.is_file());
+            if let Some(path) = found.filter(|_| !is_given) {
+                let path = path.to_string_lossy();
+                files.push(open(&path).with_context(|| path.to_string())?.0);
+            }
+        }
+    }
+    Ok(())
+}
+
+fn pair(text: &str) -> Result<(String, String)> {
+    let (key, value) = text.split_once('=').ok_or_else(|| anyhow!("it has no = in it"))?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}

@@ -1,0 +1,159 @@
+//! The tables of `sacctmgr show assoc`, `sacctmgr show qos` and `sshare`.
+
+use super::fields::{is_descriptive, is_limit};
+use super::tree::{Database, Fields, Place};
+use crate::formats::error::quoted;
+use crate::formats::table::{Header, is_blank, lines};
+use crate::formats::{Error, Notes, Result, commands};
+use crate::scenario::ROOT;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Listing {
+    Qos,
+    Associations,
+    Shares,
+}
+
+const PARENT: [&str; 2] = ["parentname", "parname"];
+const PLACE: [&str; 9] = [
+    "cluster",
+    "account",
+    "user",
+    "partition",
+    "name",
+    "parentname",
+    "parname",
+    "parentid",
+    "parid",
+];
+const SHARES: [&str; 4] = ["rawshares", "share", "shares", "fairshare"];
+const OF_SSHARE: [&str; 5] = ["rawshares", "normshares", "rawusage", "effectvusage", "levelfs"];
+const OF_QOS: [&str; 6] =
+    ["priority", "gracetime", "preempt", "preemptmode", "usagefactor", "flags"];
+
+/// Whether a listing may have a column with this key.
+pub fn is_column(key: &str) -> bool {
+    [&PLACE[..], &SHARES, &OF_SSHARE, &OF_QOS, &["qos"]].iter().any(|keys| keys.contains(&key))
+        || is_limit(key)
+}
+
+impl Listing {
+    pub fn of(header: &Header) -> Option<Self> {
+        let has = |keys: &[&str]| header.position(keys).is_some();
+        let has_limits = header.keys.iter().any(|key| is_limit(key));
+        if has(&["jobid", "jobidraw", "submit", "start"]) {
+            None
+        } else if has(&OF_SSHARE) {
+            Some(Self::Shares)
+        } else if has(&["name"]) && !has(&["account", "user"]) && (has(&OF_QOS) || has_limits) {
+            Some(Self::Qos)
+        } else {
+            let is_all_known = header.keys.iter().all(|key| is_column(key));
+            let fits = has(&SHARES) || has(&PARENT) || has_limits || is_all_known;
+            (fits && has(&["account", "user"])).then_some(Self::Associations)
+        }
+    }
+
+    pub fn command(self) -> &'static str {
+        match self {
+            Self::Qos => commands::QOS,
+            Self::Associations => commands::ASSOCIATIONS,
+            Self::Shares => commands::SHARES,
+        }
+    }
+
+    /// `sshare`'s other columns are worked out, and its FairShare is not a number of shares.
+    fn uses(self, key: &str) -> bool {
+        match self {
+            Self::Shares => PLACE.contains(&key) || ["rawshares", "rawusage"].contains(&key),
+            _ => !key.is_empty() && !is_descriptive(key),
+        }
+    }
+
+    fn missing_column(self, header: &Header) -> Option<&'static str> {
+        let needed: &[(&str, &[&str])] = match self {
+            Self::Qos => &[],
+            Self::Associations => {
+                &[("Account", &["account"]), ("User", &["user"]), ("Share", &SHARES)]
+            }
+            Self::Shares => &[("Account", &["account"]), ("RawShares", &["rawshares"])],
+        };
+        needed.iter().find(|(_, keys)| header.position(keys).is_none()).map(|(name, _)| *name)
+    }
+}
+
+pub fn read_listing(
+    listing: Listing,
+    mut header: Header,
+    text: &str,
+    database: &mut Database,
+    notes: &mut Notes,
+) -> Result<()> {
+    let refuse = |line, cause: String| {
+        Error::at(line, format!("{cause}. Export it with: {}", listing.command()))
+    };
+    if let Some(name) = listing.missing_column(&header) {
+        let cause = format!("there is no {name} column, so no tree of accounts can be built");
+        return Err(refuse(header.line, cause));
+    }
+    let mut ancestors = Vec::new();
+    for (number, line) in lines(text).skip(header.line as usize).filter(|(_, it)| !is_blank(it)) {
+        let cells = header.split(line);
+        if header.is_repeated(&cells) || (cells.len() == 1 && header.names.len() > 1) {
+            continue;
+        }
+        let may_be_trimmed = header.separator().is_some_and(|separator| separator != "|");
+        if cells.len() > header.names.len() || (cells.len() < header.names.len() && !may_be_trimmed)
+        {
+            let (found, wanted) = (cells.len(), header.names.len());
+            return Err(refuse(number, format!("{found} values under a header of {wanted}")));
+        }
+        let mut fields = Fields::new();
+        for ((name, key), cell) in header.names.iter().zip(&header.keys).zip(&cells) {
+            if !listing.uses(key) || cell.trim().is_empty() {
+                continue;
+            }
+            if header.cuts_values() && cell.ends_with('+') && key != "cluster" {
+                return Err(refuse(
+                    number,
+                    format!("{name} is cut short: {}", quoted(cell.trim())),
+                ));
+            }
+            if !PLACE.contains(&key.as_str()) {
+                fields.push((name, cell.trim()));
+            }
+        }
+        let raw = |keys: &[&str]| header.position(keys).and_then(|at| cells.get(at));
+        let cell = |keys: &[&str]| raw(keys).map_or("", |cell| cell.trim());
+        let (account, user) = (cell(&["account"]), cell(&["user"]));
+        let added = database.name_cluster(cell(&["cluster"])).and_then(|()| {
+            if listing == Listing::Qos {
+                return database.add_qos(cell(&["name"]), &fields, notes);
+            }
+            if !user.is_empty() {
+                let place = Place::User { name: user, partition: cell(&["partition"]) };
+                return database.add(account, place, &fields, notes);
+            }
+            let indented = raw(&["account"]).map_or(0, |cell| cell.len() - cell.trim_start().len());
+            // Names that are aligned to the right say nothing about depth.
+            let is_tree = ancestors.first().is_none_or(|(depth, name)| *depth <= 1 && name == ROOT);
+            let by_depth = parent_by_depth(&mut ancestors, indented, account).filter(|_| is_tree);
+            let parent = Some(cell(&PARENT)).filter(|it| !it.is_empty()).or(by_depth.as_deref());
+            database.add(account, Place::Under(parent), &fields, notes)
+        });
+        added.map_err(|cause| Error::at(number, cause))?;
+    }
+    database.shows_inherited |= listing == Listing::Associations;
+    Ok(())
+}
+
+fn parent_by_depth(
+    ancestors: &mut Vec<(usize, String)>,
+    depth: usize,
+    name: &str,
+) -> Option<String> {
+    ancestors.retain(|(above, _)| *above < depth);
+    let parent = ancestors.last().filter(|(above, _)| above + 1 == depth).map(|it| it.1.clone());
+    ancestors.push((depth, name.to_lowercase()));
+    parent
+}

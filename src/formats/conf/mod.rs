@@ -1,0 +1,12 @@
+//! `slurm.conf`, and what `scontrol show` prints of the same things.
+
+mod entries;
+mod nodes;
+mod partitions;
+mod settings;
+
+pub use entries::includes;
+pub(super) use entries::{Conf, has_settings, is_shown};
+pub(super) use nodes::read_nodes;
+pub(super) use partitions::read_partitions;
+pub(super) use settings::{Selection, drop_untracked, read_settings};

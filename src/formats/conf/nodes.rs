@@ -1,0 +1,99 @@
+//! Node lines.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::entries::{Conf, Record};
+use super::settings::Selection;
+use crate::formats::host_list::{expand, natural_order};
+use crate::formats::notes::counted;
+use crate::formats::values::{list, number};
+use crate::formats::{MAX_NODES, Notes, Result, tres_list};
+use crate::scenario::NodeGroup;
+
+pub struct Node {
+    pub name: String,
+    /// Without a name, a count or hosts.
+    pub hardware: NodeGroup,
+    pub features: Vec<String>,
+}
+
+/// The nodes that take jobs, in node order. A node described twice has its later description.
+pub fn read_nodes(conf: &Conf, selection: Selection, notes: &mut Notes) -> Result<Vec<Node>> {
+    let mut nodes = BTreeMap::new();
+    let mut out_of_service = BTreeSet::new();
+    let mut described = 0;
+    for record in &conf.nodes {
+        record.check(&[], notes);
+        let hardware = read_hardware(record, selection, notes)?;
+        let features: Vec<String> = list(record.text("feature")).map(Into::into).collect();
+        for name in record.read("nodename", expand)?.unwrap_or_default() {
+            if takes_no_jobs(record, notes) {
+                out_of_service.insert(name.clone());
+            }
+            let node = Node { name, hardware: hardware.clone(), features: features.clone() };
+            nodes.insert(node.name.clone(), node);
+            described += 1;
+        }
+        if nodes.len() > MAX_NODES || described > 3 * MAX_NODES {
+            let cause = format!("more than {MAX_NODES} nodes, the most that can be simulated");
+            return Err(record.entries["nodename"].error(&cause));
+        }
+    }
+    for record in &conf.down_nodes {
+        if record.text("state").is_empty() || takes_no_jobs(record, notes) {
+            out_of_service.extend(record.read("downnodes", expand)?.unwrap_or_default());
+        }
+    }
+    let described = nodes.len();
+    let mut nodes: Vec<Node> =
+        nodes.into_values().filter(|node| !out_of_service.contains(&node.name)).collect();
+    if nodes.len() < described {
+        let count = counted(described - nodes.len(), "node");
+        notes.understand(format!("{count} configured as DOWN, DRAIN or FUTURE, and left out"));
+    }
+    nodes.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(nodes)
+}
+
+fn takes_no_jobs(record: &Record, notes: &mut Notes) -> bool {
+    let state = record.text("state").to_ascii_uppercase();
+    let is_out = ["DOWN", "DRAIN", "FAIL"].iter().any(|word| state.contains(word));
+    if is_out && record.shown {
+        notes.assume("nodes that scontrol shows as down or draining are in service");
+    }
+    state.contains("FUTURE") || (is_out && !record.shown)
+}
+
+fn read_hardware(record: &Record, selection: Selection, notes: &mut Notes) -> Result<NodeGroup> {
+    let count = |key: &str| record.read(key, number::<u32>);
+    let threads = count("threadspercore")?.unwrap_or(1).max(1);
+    let on_boards =
+        count("boards")?.unwrap_or(1).saturating_mul(count("socketsperboard")?.unwrap_or(1));
+    let sockets = count("sockets")?.unwrap_or(on_boards);
+    let cores = sockets.saturating_mul(count("corespersocket")?.unwrap_or(1));
+    let cpus = count("cpus")?.unwrap_or(cores.saturating_mul(threads));
+    // `CPUs=` may count cores, and then a CPU is a whole core already.
+    let cpus_per_core = if cpus != cores && cpus.is_multiple_of(threads) { threads } else { 1 };
+    let listed = record.read("cpuspeclist", |text| expand(&format!("[{text}]")))?;
+    let kept_back = listed.map_or(0, |cpus| cpus.len() as u32);
+    let kept_back =
+        kept_back.max(count("corespeccount")?.unwrap_or(0).saturating_mul(cpus_per_core));
+    let memory = count("realmemory")?.unwrap_or(1);
+    let mut gpus = record
+        .read("gres", |text| tres_list::read_gres(text.trim_start_matches("(null)"), notes))?
+        .unwrap_or_default();
+    gpus.retain(|&(_, count)| count > 0);
+    if gpus.iter().any(|(gpu_type, _)| *gpu_type != gpus[0].0) {
+        notes.leave_out("Gres with several types");
+    }
+    let most_numerous = gpus.iter().rev().max_by_key(|(_, count)| count);
+    Ok(NodeGroup {
+        cpus: cpus.saturating_sub(kept_back),
+        cpus_per_core: if selection.by_thread { 1 } else { cpus_per_core },
+        memory_mib: memory.saturating_sub(count("memspeclimit")?.unwrap_or(0)).max(1),
+        gpus: gpus.iter().fold(0, |sum, (_, count)| count.saturating_add(sum)),
+        gpu_type: most_numerous.map(|(gpu_type, _)| gpu_type.clone()).unwrap_or_default(),
+        weight: count("weight")?.unwrap_or(1),
+        ..NodeGroup::default()
+    })
+}

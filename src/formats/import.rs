@@ -1,0 +1,200 @@
+//! Any mix of inputs, in any order, becomes one scenario.
+
+use std::borrow::Cow;
+
+use super::accounting::{Database, Listing, read_dump, read_listing};
+use super::assemble::{Counts, Parts, assemble};
+use super::conf::{self, Conf};
+use super::kind::{self, Kind, is_trace};
+use super::link::{self, Link};
+use super::scenario_file::{self, Document};
+use super::table::Header;
+use super::trace::{self, Columns, Placement, Trace, TraceReader};
+use super::{Error, MAX_FILE_BYTES, Notes, Result, base_name};
+use crate::scenario::{Problem, Scenario, presets};
+
+/// A file, pasted text or a link. Its name is for messages and for Include lines only.
+#[derive(Clone, Debug)]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    /// The scenario to lay the files over. A scenario file or a link among them takes its place.
+    pub base: Option<Scenario>,
+    /// A trace that was read in chunks, or kept from before.
+    pub trace: Option<Trace>,
+    /// For a trace among the files.
+    pub columns: Columns,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Debug)]
+pub struct Imported {
+    /// It has passed validation, and holds real names.
+    pub scenario: Scenario,
+    /// There is one exactly when the scenario replays one.
+    pub trace: Option<Trace>,
+    pub notes: Notes,
+    pub counts: Counts,
+}
+
+pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
+    let mut notes = Notes::default();
+    let sorted = Sorted::new(files, &mut notes)?;
+    let Choices { base, trace: given, mut columns, placement } = choices;
+    let saved = sorted.document.as_ref().and_then(|scenario| scenario.trace.as_ref());
+    if let Some(source) = saved.filter(|_| columns.is_empty()) {
+        columns.clone_from(&source.columns);
+    }
+    let trace = match sorted.trace {
+        Some(file) => {
+            let mut reader = TraceReader::new(&file.name, &columns);
+            reader.push(&file.bytes)?;
+            Some(reader.finish()?)
+        }
+        None => given,
+    };
+    if let (Some(source), Some(scenario)) = (saved, &sorted.document)
+        && !trace.as_ref().is_some_and(|trace| trace.is_source_of(scenario))
+    {
+        return Err(trace::missing(source));
+    }
+    let conf = Conf::read(&pairs(&sorted.confs), &mut notes)?;
+    let database = sorted.read_database(&mut notes)?;
+    let base = sorted.document.clone().or(base);
+    let parts = Parts { base, conf, database, trace: trace.as_ref(), placement };
+    let (scenario, counts) = assemble(parts, &mut notes)?;
+    scenario.validate().map_err(|problems| {
+        let only = if let [file] = files { file.name.as_str() } else { "" };
+        Error::from(problems).in_file(only)
+    })?;
+    Ok(Imported { scenario, trace, notes, counts })
+}
+
+/// How a scenario file or a link among the files says to read its trace.
+pub fn saved_columns(files: &[File]) -> Columns {
+    let sorted = Sorted::new(files, &mut Notes::default()).ok();
+    sorted
+        .and_then(|sorted| sorted.document?.trace)
+        .map(|source| source.columns)
+        .unwrap_or_default()
+}
+
+impl From<Vec<Problem>> for Error {
+    fn from(problems: Vec<Problem>) -> Self {
+        const SHOWN: usize = 10;
+        let mut lines: Vec<String> = problems.iter().take(SHOWN).map(Problem::to_string).collect();
+        if problems.len() > SHOWN {
+            lines.push(format!("and {} more", problems.len() - SHOWN));
+        }
+        Self::new(lines.join("\n"))
+    }
+}
+
+type Text<'a> = (&'a str, Cow<'a, str>);
+
+/// The files by kind.
+#[derive(Default)]
+struct Sorted<'a> {
+    document: Option<Scenario>,
+    trace: Option<&'a File>,
+    confs: Vec<Text<'a>>,
+    dumps: Vec<Text<'a>>,
+    listings: Vec<(Listing, Header, Text<'a>)>,
+}
+
+impl<'a> Sorted<'a> {
+    fn new(files: &'a [File], notes: &mut Notes) -> Result<Self> {
+        let mut files: Vec<&File> = files.iter().collect();
+        files.sort_by_key(|file| &file.name);
+        let (traces, others): (Vec<&File>, _) = files.iter().partition(|it| is_trace(&it.bytes));
+        if let [first, second, ..] = traces[..] {
+            return Err(two_traces(&first.name, &second.name));
+        }
+        let text = |file: &'a File| match file.bytes.len() {
+            ..=MAX_FILE_BYTES => kind::text(&file.bytes),
+            _ => Err(Error::new("this is larger than 64 MB, and it is not a trace")),
+        };
+        let texts = others.into_iter().map(|file| match text(file) {
+            Ok(text) => Ok((file.name.as_str(), text)),
+            Err(error) => Err(error.in_file(&file.name)),
+        });
+        let texts = texts.collect::<Result<Vec<Text>>>()?;
+        let included: Vec<String> =
+            texts.iter().flat_map(|(_, text)| conf::includes(text)).collect();
+        let mut sorted = Self { trace: traces.first().copied(), ..Self::default() };
+        for (name, text) in texts {
+            // What is included may be empty, or hold nothing that is modelled.
+            let is_included = included.iter().any(|path| base_name(path) == base_name(name));
+            let kind = if is_included { Ok(Kind::Conf) } else { kind::kind(&text) };
+            let added = kind.and_then(|kind| sorted.add(kind, (name, text), notes));
+            added.map_err(|error| error.in_file(name))?;
+        }
+        sorted.listings.sort_by_key(|(listing, ..)| *listing);
+        Ok(sorted)
+    }
+
+    fn add(&mut self, kind: Kind, (name, text): Text<'a>, notes: &mut Notes) -> Result<()> {
+        let document = match kind {
+            Kind::ScenarioFile => scenario_file::read(&text)?,
+            Kind::Link => match link::read(&text)? {
+                Link::Document(document) => *document,
+                Link::Preset(preset) => {
+                    Document::new(presets::load(&preset).map_err(|it| vec![it])?)
+                }
+            },
+            other => {
+                match other {
+                    Kind::Conf => self.confs.push((name, text)),
+                    Kind::Dump => self.dumps.push((name, text)),
+                    Kind::Listing(listing, header) => {
+                        self.listings.push((listing, header, (name, text)))
+                    }
+                    Kind::GresConf => {
+                        notes.understand("gres.conf is not needed: GPUs come from the node lines")
+                    }
+                    _ => return Err(kind::unknown(&text)),
+                }
+                return Ok(());
+            }
+        };
+        if let Some(warning) = document.model_warning() {
+            notes.assume(warning);
+        }
+        // Everything after this point may rely on a valid scenario.
+        document.scenario.validate()?;
+        match self.document.replace(document.scenario) {
+            Some(_) => Err(Error::new("give one scenario file or link at a time")),
+            None => Ok(()),
+        }
+    }
+
+    fn read_database(&self, notes: &mut Notes) -> Result<Database> {
+        let mut database = Database::default();
+        for (name, text) in &self.dumps {
+            read_dump(text, &mut database, notes).map_err(|error| error.in_file(name))?;
+        }
+        for (listing, header, (name, text)) in &self.listings {
+            read_listing(*listing, header.clone(), text, &mut database, notes)
+                .map_err(|error| error.in_file(name))?;
+        }
+        let names = self.listings.iter().filter(|it| it.0 != Listing::Qos).map(|it| it.2.0);
+        database.file =
+            names.chain(self.dumps.iter().map(|it| it.0)).next().unwrap_or_default().to_owned();
+        Ok(database)
+    }
+}
+
+pub fn two_traces(first: &str, second: &str) -> Error {
+    let cause = format!(
+        "{first} is a trace too. Give one at a time; exports with the same columns can be joined with cat"
+    );
+    Error::new(cause).in_file(second)
+}
+
+fn pairs<'a>(texts: &'a [Text]) -> Vec<(&'a str, &'a str)> {
+    texts.iter().map(|(name, text)| (*name, text.as_ref())).collect()
+}

@@ -1,0 +1,204 @@
+//! Which column of a table holds what.
+
+use std::collections::BTreeMap;
+
+use crate::formats::error::quoted;
+use crate::formats::notes::listed;
+use crate::formats::table::{Header, key};
+use crate::formats::{Error, Need, Result, commands};
+use crate::scenario::{HOUR, MINUTE};
+
+/// The person's choices: from the name of one of [`FIELDS`] to a column's name, or to nothing to
+/// leave the field out. A length may name its unit, as in `runtime:minutes`.
+pub type Columns = BTreeMap<String, String>;
+
+/// The key in [`Columns`] that takes `day-first` or `month-first`.
+pub const DATE_ORDER: &str = "dates";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Id,
+    User,
+    Account,
+    Partition,
+    Qos,
+    Submit,
+    Eligible,
+    Start,
+    End,
+    Elapsed,
+    TimeLimit,
+    Nodes,
+    Cpus,
+    Gpus,
+    GpuType,
+    Memory,
+    State,
+    RequestedNodes,
+    RequestedCpus,
+    RequestedTres,
+    AllocatedTres,
+    Gres,
+    SubmitLine,
+    Reservation,
+    Constraints,
+    Cluster,
+}
+
+/// Each field in the order of [`Field`]: its name, and the columns taken for it, the best first.
+#[rustfmt::skip]
+pub const FIELDS: [(&str, &[&str]); 26] = [
+    ("id", &["jobid", "jobidraw", "id", "job", "jobnumber", "idjob"]),
+    ("user", &["user", "username", "userid", "uid", "iduser", "owner"]),
+    ("account", &["account", "accountname", "project", "group", "groupid", "lab", "team", "vc"]),
+    ("partition", &["partition", "queue"]),
+    ("qos", &["qos"]),
+    ("submit", &["submit", "submittime", "submitted", "submittedat", "submittedtime", "submission", "submissiontime", "timesubmit", "submitdate", "arrival", "arrivaltime", "timestamp"]),
+    ("eligible", &["eligible", "eligibletime", "timeeligible"]),
+    ("start", &["start", "starttime", "started", "startedat", "timestart"]),
+    ("end", &["end", "endtime", "ended", "endedat", "timeend", "finishtime", "finished"]),
+    ("elapsed", &["elapsedraw", "elapsed", "elapsedtime", "runtime", "duration"]),
+    ("limit", &["timelimitraw", "timelimit", "requestedtime", "reqtime", "walltimelimit", "limit"]),
+    ("nodes", &["nnodes", "allocnodes", "nodes", "numnodes", "nodenum", "nodecount", "nodesalloc"]),
+    ("cpus", &["alloccpus", "ncpus", "cpus", "numcpus", "numcpu", "cpunum", "cpucount", "cores", "numcores"]),
+    ("gpus", &["gpus", "numgpus", "numgpu", "ngpus", "gpunum", "gpucount", "allocgpus", "reqgpus", "gpu"]),
+    ("gpu-type", &["gputype", "gpumodel"]),
+    ("memory", &["reqmem"]),
+    ("state", &["state", "status", "jobstate"]),
+    ("requested-nodes", &["reqnodes"]),
+    ("requested-cpus", &["reqcpus"]),
+    ("requested-tres", &["reqtres"]),
+    ("allocated-tres", &["alloctres"]),
+    ("gres", &["reqgres", "allocgres", "gres"]),
+    ("submit-line", &["submitline"]),
+    ("reservation", &["reservation"]),
+    ("constraints", &["constraints"]),
+    ("cluster", &["cluster"]),
+];
+
+const UNITS: [(i64, &[&str]); 3] = [
+    (1, &["s", "sec", "secs", "seconds"]),
+    (MINUTE, &["m", "min", "mins", "minutes"]),
+    (HOUR, &["h", "hr", "hrs", "hours"]),
+];
+
+pub fn is_column(key: &str) -> bool {
+    FIELDS.iter().any(|(_, keys)| keys.iter().any(|known| unit_after(key, known).is_some()))
+}
+
+/// Where each field is, and the seconds in a bare number there if the header or the person says.
+#[derive(Clone, Debug, Default)]
+pub struct Mapping {
+    places: [Option<(usize, Option<i64>)>; FIELDS.len()],
+}
+
+impl Mapping {
+    /// For rows that hold the fields in their own order, with lengths in seconds.
+    pub fn in_order(fields: &[Field]) -> Self {
+        let mut mapping = Self::default();
+        for (position, &field) in fields.iter().enumerate() {
+            mapping.places[field as usize] = Some((position, Some(1)));
+        }
+        mapping
+    }
+
+    pub fn new(header: &Header, chosen: &Columns) -> Result<Self> {
+        let mut mapping = Self::default();
+        for (place, (_, keys)) in mapping.places.iter_mut().zip(FIELDS) {
+            *place = keys.iter().find_map(|known| {
+                let mut columns = header.keys.iter().enumerate();
+                columns.find_map(|(position, key)| Some((position, unit_after(key, known)?)))
+            });
+        }
+        // Published GPU traces call a group's virtual cluster so. To `sacct` it is the machine.
+        if !mapping.has(Field::Account) && header.position(&["jobid", "jobidraw"]).is_none() {
+            mapping.places[Field::Account as usize] =
+                mapping.places[Field::Cluster as usize].take();
+        }
+        let ask = |cause: String| {
+            Error::at(header.line, cause).needing(Need::Columns(header.names.clone()))
+        };
+        for (field, choice) in chosen.iter().filter(|(field, _)| *field != DATE_ORDER) {
+            let Some(field) = FIELDS.iter().position(|(name, _)| name == field) else {
+                let names: Vec<&str> = FIELDS.iter().map(|(name, _)| *name).collect();
+                return Err(ask(format!("{} is not one of {}", quoted(field), names.join(", "))));
+            };
+            let (column, unit) = match choice.rsplit_once(':').map(|(it, by)| (it, unit(by))) {
+                Some((column, Some(unit))) => (column, Some(unit)),
+                _ => (choice.as_str(), None),
+            };
+            mapping.places[field] = match header.position(&[&key(column)]) {
+                _ if column.is_empty() => None,
+                Some(position) => Some((position, unit)),
+                None => return Err(ask(format!("no column is named {}", quoted(column)))),
+            };
+        }
+        match mapping.lacking() {
+            None => Ok(mapping),
+            Some((what, field)) => Err(ask(format!(
+                "no column gives {what}. The columns are {}. If one of them does, choose it (--column {field}=NAME); or export the jobs with: {}",
+                listed(&header.names),
+                commands::JOBS
+            ))),
+        }
+    }
+
+    pub fn position(&self, field: Field) -> Option<usize> {
+        self.places[field as usize].map(|(position, _)| position)
+    }
+
+    /// In the order of [`Field`].
+    pub fn positions(&self) -> impl Iterator<Item = Option<usize>> {
+        self.places.iter().map(|place| place.map(|(position, _)| position))
+    }
+
+    pub fn unit(&self, field: Field) -> Option<i64> {
+        self.places[field as usize].and_then(|(_, unit)| unit)
+    }
+
+    pub fn has(&self, field: Field) -> bool {
+        self.position(field).is_some()
+    }
+
+    /// How many cells a row needs to hold every field.
+    pub fn width(&self) -> usize {
+        self.places.iter().flatten().map(|(position, _)| position + 1).max().unwrap_or(0)
+    }
+
+    /// Each field's name with its column's position.
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        FIELDS.iter().zip(self.places).filter_map(|((name, _), place)| Some((*name, place?.0)))
+    }
+
+    fn lacking(&self) -> Option<(&'static str, &'static str)> {
+        use Field::*;
+        let any = |fields: &[Field]| fields.iter().any(|&field| self.has(field));
+        if !any(&[Submit, Eligible]) {
+            Some(("the submit time", "submit"))
+        } else if !(self.has(Elapsed) || self.has(Start) && self.has(End)) {
+            Some(("the run time", "elapsed"))
+        } else if !any(&[AllocatedTres, RequestedTres, Gpus, Gres, Cpus, RequestedCpus, Nodes]) {
+            Some(("the job's size", "gpus"))
+        } else {
+            None
+        }
+    }
+}
+
+fn unit(word: &str) -> Option<i64> {
+    UNITS.iter().find(|(_, words)| words.contains(&word)).map(|(seconds, _)| *seconds)
+}
+
+/// Whether the key is the known one, and with which unit after it, as in `runtime_minutes`.
+fn unit_after(key: &str, known: &str) -> Option<Option<i64>> {
+    let is_time = |field: Field| FIELDS[field as usize].1.contains(&known);
+    match key.strip_prefix(known)? {
+        "" if known == "elapsedraw" => Some(Some(1)),
+        "" if known == "timelimitraw" => Some(Some(MINUTE)),
+        "" => Some(None),
+        rest if [Field::Submit, Field::Elapsed, Field::TimeLimit].into_iter().any(is_time) => {
+            unit(rest.strip_prefix("in").unwrap_or(rest)).map(Some)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,24 @@
+//! Job traces: `sacct` in its forms, SWF, and plain tables of jobs.
+
+mod attach;
+mod columns;
+mod infer;
+mod json;
+mod reader;
+mod records;
+mod request;
+mod row;
+mod store;
+mod submit_line;
+mod swf;
+mod window;
+
+pub use attach::Placement;
+pub(super) use attach::attach;
+pub(super) use columns::is_column;
+pub use columns::{Columns, DATE_ORDER, FIELDS};
+pub(super) use infer::infer_cluster;
+pub use reader::TraceReader;
+pub use store::{Trace, Week};
+pub(super) use swf::is_swf;
+pub(super) use window::missing;

@@ -1,0 +1,149 @@
+//! Reads a trace from chunks of any size, keeping the jobs and none of the text.
+
+use super::columns::{Columns, is_column};
+use super::json::Json;
+use super::records::Records;
+use super::store::Trace;
+use super::swf::{Swf, is_swf};
+use crate::formats::table::Header;
+use crate::formats::{Error, Result, base_name, commands, kind};
+
+/// The form of the file and the order of its dates are learnt from this much of it.
+const HEAD_BYTES: usize = 1 << 20;
+const MAX_LINE_BYTES: usize = 4 << 20;
+
+/// Report progress between calls to [`TraceReader::push`]; to cancel, drop the reader.
+pub struct TraceReader {
+    file: String,
+    trace: Trace,
+    form: Option<Form>,
+    /// The head until the form is known, and then the start of a line.
+    held: Vec<u8>,
+    line: u32,
+    after_return: bool,
+    length: u64,
+    checksum: crc32fast::Hasher,
+}
+
+enum Form {
+    Table(Box<Records>),
+    Json(Box<Json>),
+    Swf(Swf),
+}
+
+impl TraceReader {
+    pub fn new(file: &str, columns: &Columns) -> Self {
+        let name = base_name(file).to_owned();
+        Self {
+            file: file.to_owned(),
+            trace: Trace { file: name, columns: columns.clone(), ..Trace::default() },
+            form: None,
+            held: Vec::new(),
+            line: 0,
+            after_return: false,
+            length: 0,
+            checksum: crc32fast::Hasher::new(),
+        }
+    }
+
+    pub fn jobs_so_far(&self) -> usize {
+        self.trace.job_count()
+    }
+
+    pub fn push(&mut self, chunk: &[u8]) -> Result<()> {
+        self.length += chunk.len() as u64;
+        self.checksum.update(chunk);
+        let mut read = || {
+            let room = if self.form.is_some() { 0 } else { HEAD_BYTES - self.held.len() };
+            let (head, rest) = chunk.split_at(room.min(chunk.len()));
+            self.held.extend_from_slice(head);
+            if rest.is_empty() {
+                return Ok(());
+            }
+            self.open()?;
+            self.read(rest)
+        };
+        read().map_err(|error| error.in_file(&self.file))
+    }
+
+    pub fn finish(mut self) -> Result<Trace> {
+        self.close().map_err(|error| error.in_file(&self.file))?;
+        self.trace.fingerprint = format!("{}-{:08x}", self.length, self.checksum.finalize());
+        self.trace.settle();
+        Ok(self.trace)
+    }
+
+    fn close(&mut self) -> Result<()> {
+        self.open()?;
+        self.read(b"\n")?;
+        match self.form.take() {
+            Some(Form::Table(records)) => records.finish(&mut self.trace)?,
+            Some(Form::Json(json)) => json.finish(&mut self.trace)?,
+            Some(Form::Swf(swf)) => swf.finish(&mut self.trace),
+            None => {}
+        }
+        if self.trace.rows.is_empty() {
+            let cause = format!("there are no jobs in this file. Export with: {}", commands::JOBS);
+            return Err(Error::new(cause));
+        }
+        Ok(())
+    }
+
+    /// Learns the form from the head, and reads the head.
+    fn open(&mut self) -> Result<()> {
+        if self.form.is_some() {
+            return Ok(());
+        }
+        let head = std::mem::take(&mut self.held);
+        let text = kind::text(&head)?;
+        self.form = Some(if kind::is_json(&text) {
+            Form::Json(Box::new(Json::new()))
+        } else if is_swf(&text) {
+            Form::Swf(Swf::default())
+        } else {
+            let header = Header::find(&text, &is_column).or_else(|| Header::find_any(&text));
+            let header = header.ok_or_else(|| kind::unknown(&text))?;
+            Form::Table(Box::new(Records::new(header, &text, &self.trace.columns)?))
+        });
+        self.read(head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head))
+    }
+
+    fn read(&mut self, bytes: &[u8]) -> Result<()> {
+        if let Some(Form::Json(json)) = &mut self.form {
+            return json.push(bytes, &mut self.trace);
+        }
+        let mut from = 0;
+        for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            let mut line = &bytes[from..at];
+            let mut started = std::mem::take(&mut self.held);
+            if !started.is_empty() {
+                started.extend_from_slice(line);
+                line = &started;
+            }
+            if !(self.after_return && line.is_empty() && bytes[at] == b'\n') {
+                self.read_line(line)?;
+            }
+            (from, self.after_return) = (at + 1, bytes[at] == b'\r');
+        }
+        if self.held.len() + bytes.len() - from > MAX_LINE_BYTES {
+            return Err(Error::at(
+                self.line + 1,
+                "this line is longer than 4 MB, so it is not a job",
+            ));
+        }
+        self.held.extend_from_slice(&bytes[from..]);
+        Ok(())
+    }
+
+    fn read_line(&mut self, bytes: &[u8]) -> Result<()> {
+        self.line = self.line.saturating_add(1);
+        let line = String::from_utf8_lossy(bytes);
+        match &mut self.form {
+            Some(Form::Table(records)) => records.read_line(self.line, &line, &mut self.trace),
+            Some(Form::Swf(swf)) => {
+                swf.read_line(&line, &mut self.trace).map_err(|cause| Error::at(self.line, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! From the lines of a table to its rows. `sacct` escapes nothing, so a job's name or command line
+//! may hold the separator or a line break.
+
+use std::borrow::Cow;
+
+use super::columns::{Columns, DATE_ORDER, Field, Mapping};
+use super::row::{RowReader, is_missing, length};
+use super::store::Trace;
+use crate::formats::error::quoted;
+use crate::formats::notes::counted;
+use crate::formats::table::{Cells, Header, is_blank, lines};
+use crate::formats::time_stamp::{self, DateOrder};
+use crate::formats::values::is_one_of;
+use crate::formats::{Error, Need, Result, commands, tres_list};
+
+/// Columns of free text, the likeliest to hold a separator first.
+const FREE_TEXT: [&str; 9] = [
+    "submitline",
+    "jobname",
+    "constraints",
+    "comment",
+    "admincomment",
+    "systemcomment",
+    "extra",
+    "workdir",
+    "name",
+];
+const MOMENTS: [Field; 4] = [Field::Submit, Field::Eligible, Field::Start, Field::End];
+const MAX_LINES_IN_A_ROW: u32 = 200;
+
+pub struct Records {
+    header: Header,
+    rows: RowReader,
+    /// Positions, in the order of [`FREE_TEXT`].
+    free: Vec<usize>,
+    /// The start of a row that is not complete yet, and its line.
+    unfinished: Option<(u32, String)>,
+    stray_lines: usize,
+}
+
+impl Records {
+    /// `head` is the top of the file, from which the order of dates is learnt.
+    pub fn new(header: Header, head: &str, chosen: &Columns) -> Result<Self> {
+        let rows = RowReader::new(Mapping::new(&header, chosen)?);
+        let free = FREE_TEXT.iter().filter_map(|key| header.position(&[key])).collect();
+        let mut records = Self { header, rows, free, unfinished: None, stray_lines: 0 };
+        records.rows.date_order = match chosen.get(DATE_ORDER).map(String::as_str) {
+            Some("day-first") => Some(DateOrder::DayFirst),
+            Some("month-first") => Some(DateOrder::MonthFirst),
+            _ => records.date_order_in(head)?,
+        };
+        Ok(records)
+    }
+
+    pub fn read_line(&mut self, number: u32, line: &str, trace: &mut Trace) -> Result<()> {
+        if number <= self.header.line || (self.unfinished.is_none() && is_blank(line)) {
+            return Ok(());
+        }
+        let cells = self.header.split(line);
+        let is_whole = cells.len() >= self.header.names.len();
+        if let Some((first, start)) = self.unfinished.take() {
+            let stands_alone = is_whole && self.fit(&cells) > Some(0);
+            if !stands_alone && number - first < MAX_LINES_IN_A_ROW {
+                let joined = format!("{start} {line}");
+                let cells = self.header.split(&joined);
+                return self.take(first, &joined, cells, trace);
+            }
+            self.take_short(first, &start, trace)?;
+        }
+        self.take(number, line, cells, trace)
+    }
+
+    pub fn finish(mut self, trace: &mut Trace) -> Result<()> {
+        if let Some((first, start)) = self.unfinished.take() {
+            self.take_short(first, &start, trace)?;
+        }
+        let mapping = &self.rows.mapping;
+        if !mapping.has(Field::AllocatedTres) {
+            let pairs =
+                mapping.named().map(|(field, at)| format!("{field}={}", self.header.names[at]));
+            trace.notes.understand(format!("the columns {}", pairs.collect::<Vec<_>>().join(", ")));
+        }
+        let is_sacct = self.header.position(&["elapsed"]).is_some();
+        if mapping.has(Field::Elapsed) && mapping.unit(Field::Elapsed).is_none() && !is_sacct {
+            trace.notes.assume("a run time that is a bare number is in seconds");
+        }
+        if self.stray_lines > 0 {
+            let lines = counted(self.stray_lines, "line");
+            trace.notes.assume(format!("{lines} of text between the rows, with no job in them"));
+        }
+        self.rows.add_notes(trace);
+        Ok(())
+    }
+
+    fn take(&mut self, number: u32, line: &str, cells: Cells, trace: &mut Trace) -> Result<()> {
+        let width = self.header.names.len();
+        if cells.len() < width {
+            let in_quotes =
+                self.header.separator() != Some("|") && line.matches('"').count() % 2 == 1;
+            if in_quotes || self.free.iter().any(|&at| at < cells.len() && cells.len() > 1) {
+                self.unfinished = Some((number, line.to_owned()));
+                return Ok(());
+            }
+            return self.take_short(number, line, trace);
+        }
+        if self.header.is_repeated(&cells) {
+            return Ok(());
+        }
+        let found = cells.len();
+        match if found == width { Some(cells) } else { self.rejoin(&cells) } {
+            Some(cells) => self.read_row(number, &cells, trace),
+            None => Err(self.wrong_width(number, found)),
+        }
+    }
+
+    /// A row whose empty cells a spreadsheet trimmed, a line that is no row, or a row cut short.
+    fn take_short(&mut self, number: u32, line: &str, trace: &mut Trace) -> Result<()> {
+        let cells = self.header.split(line);
+        let may_be_trimmed = self.header.separator().is_some_and(|separator| separator != "|");
+        let ends_in_text = self.free.contains(&(self.header.names.len() - 1));
+        let is_row = self.fit(&cells) > Some(0);
+        if cells.len() == 1 || line.trim_start().starts_with('#') || (ends_in_text && !is_row) {
+            self.stray_lines += 1;
+            Ok(())
+        } else if may_be_trimmed && !self.free.iter().any(|&at| at + 1 == cells.len())
+            || is_row && cells.len() > self.rows.mapping.width()
+        {
+            self.read_row(number, &cells, trace)
+        } else {
+            Err(self.wrong_width(number, cells.len()))
+        }
+    }
+
+    fn read_row(&mut self, number: u32, cells: &Cells, trace: &mut Trace) -> Result<()> {
+        if self.header.cuts_values() {
+            let mut used =
+                self.rows.mapping.named().filter(|(it, _)| !["state", "cluster"].contains(it));
+            if let Some((_, at)) =
+                used.find(|(_, at)| cells.get(*at).is_some_and(|it| it.ends_with('+')))
+            {
+                let (name, value) = (&self.header.names[at], quoted(cells[at].trim()));
+                return Err(export_again(number, &format!("{name} is cut short: {value}")));
+            }
+        }
+        let Err(cause) = self.rows.read(cells, trace) else { return Ok(()) };
+        let filled: Vec<&str> =
+            cells.iter().map(|it| it.trim()).filter(|it| !it.is_empty()).collect();
+        let first = filled.first().copied().unwrap_or_default();
+        // A remark or a sum below the table.
+        if filled.len() == 1 && first.contains(' ') || is_one_of(first, &["total", "totals", "sum"])
+        {
+            self.stray_lines += 1;
+            return Ok(());
+        }
+        let error = Error::at(number, cause);
+        Err(match error.cause.contains("--column") {
+            true => error.needing(Need::Columns(self.header.names.clone())),
+            false => error,
+        })
+    }
+
+    /// Gives the extra cells back to one or two columns of free text, in the way that fits best.
+    fn rejoin<'a>(&self, cells: &Cells<'a>) -> Option<Cells<'a>> {
+        let extra = cells.len() - self.header.names.len();
+        let separator = self.header.separator()?;
+        let mut best: Option<(usize, Cells)> = None;
+        for (rank, &first) in self.free.iter().enumerate() {
+            let pairs = self.free[rank + 1..].iter().flat_map(|&second| {
+                (1..extra.min(8)).map(move |share| [(first, extra - share), (second, share)])
+            });
+            for mut shares in [[(first, extra), (first, 0)]].into_iter().chain(pairs) {
+                shares.sort_unstable();
+                let mut joined = cells.clone();
+                for (at, count) in shares.into_iter().filter(|(_, count)| *count > 0) {
+                    joined[at] = Cow::Owned(joined[at..=at + count].join(separator));
+                    joined.drain(at + 1..=at + count);
+                }
+                let fit = self.fit(&joined);
+                if fit > best.as_ref().map(|(fit, _)| *fit) {
+                    best = fit.map(|fit| (fit, joined));
+                }
+            }
+        }
+        best.map(|(_, cells)| cells)
+    }
+
+    /// How many cells look like what their column holds, or `None` if one cannot be.
+    fn fit(&self, cells: &Cells) -> Option<usize> {
+        let mut fit = 0;
+        for (key, cell) in self.header.keys.iter().zip(cells) {
+            let text = cell.trim();
+            let fits = match key.as_str() {
+                _ if is_missing(text) => continue,
+                "submit" | "eligible" | "start" | "end" => self.rows.moment(text, None).is_ok(),
+                "elapsed" | "suspended" => length(text, Some(1)).is_ok(),
+                "timelimit" if text.starts_with(char::is_alphabetic) => !text.contains(' '),
+                "timelimit" => length(text, Some(1)).is_ok(),
+                "nnodes" | "ncpus" | "alloccpus" | "elapsedraw" | "uid" => {
+                    tres_list::count(text).is_some()
+                }
+                "reqtres" | "alloctres" => tres_list::parse(text).is_ok(),
+                "user" | "account" | "partition" | "qos" if text.contains([' ', '/']) => false,
+                "submitline"
+                    if ["sbatch", "srun", "salloc"].iter().any(|it| text.starts_with(it)) =>
+                {
+                    true
+                }
+                _ => continue,
+            };
+            fit += fits.then_some(1)?;
+        }
+        Some(fit)
+    }
+
+    fn wrong_width(&self, number: u32, found: usize) -> Error {
+        let wanted = self.header.names.len();
+        export_again(number, &format!("{found} values under a header of {wanted}"))
+    }
+
+    fn date_order_in(&mut self, head: &str) -> Result<Option<DateOrder>> {
+        let mut unclear = None;
+        let mut day_numbers = 0;
+        let below = lines(head).skip(self.header.line as usize).filter(|(_, it)| !is_blank(it));
+        for (number, line) in below {
+            let cells = self.header.split(line);
+            let moments =
+                MOMENTS.iter().filter_map(|&it| cells.get(self.rows.mapping.position(it)?));
+            for text in moments.map(|cell| cell.trim()).filter(|text| !is_missing(text)) {
+                if let Some(order) = time_stamp::order_shown_by(text) {
+                    return Ok(Some(order));
+                }
+                match (
+                    time_stamp::read(text, None),
+                    time_stamp::read(text, Some(DateOrder::DayFirst)),
+                ) {
+                    (Some(_), _) if !text.contains('/') => return Ok(None),
+                    (None, Some(_)) => drop(unclear.get_or_insert((number, quoted(text)))),
+                    (None, None) => match text.replace(',', ".").parse::<f64>() {
+                        // The years 2000 to 2060, as a spreadsheet counts days.
+                        Ok(36_526.0..58_440.0) => {
+                            day_numbers += usize::from(text.contains(['.', ',']))
+                        }
+                        Ok(_) => return Ok(None),
+                        Err(_) => {}
+                    },
+                    _ => {}
+                }
+            }
+        }
+        if day_numbers > 0 {
+            return Err(Error::new(
+                "the times look like a spreadsheet's day numbers. Format them as dates such as 2027-01-04 09:30:00, and save again",
+            ));
+        }
+        unclear.map_or(Ok(None), |(number, text)| {
+            let cause = format!(
+                "{text} may have its day or its month first. Choose (--column dates=day-first, or month-first)"
+            );
+            Err(Error::at(number, cause).needing(Need::DateOrder))
+        })
+    }
+}
+
+fn export_again(number: u32, cause: &str) -> Error {
+    Error::at(number, format!("{cause}. Export the jobs with: {}", commands::JOBS))
+}

@@ -1,0 +1,346 @@
+//! From the cells of one row to a job.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use super::columns::{FIELDS, Field, Mapping};
+use super::store::{Moment, NEVER, Row, Shape, Size, State, Trace, too_many_jobs};
+use super::submit_line;
+use crate::formats::error::quoted;
+use crate::formats::notes::counted;
+use crate::formats::time_stamp::{self, DateOrder};
+use crate::formats::values::{is_one_of, number};
+use crate::formats::{MAX_JOBS, tres_list};
+use crate::scenario::{Duration, Tres};
+use crate::workload::Outcome;
+
+type Result<T> = std::result::Result<T, String>;
+
+pub struct RowReader {
+    pub mapping: Mapping,
+    pub date_order: Option<DateOrder>,
+    cluster: String,
+    steps: usize,
+    dropped: usize,
+}
+
+/// A row's cells by field, trimmed, and empty where there is no value.
+struct Values<'a>([&'a str; FIELDS.len()]);
+
+impl<'a> Values<'a> {
+    fn get(&self, field: Field) -> &'a str {
+        self.0[field as usize]
+    }
+
+    fn read<T>(&self, field: Field, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+        let text = Some(self.get(field)).filter(|text| !is_missing(text));
+        text.map(read).transpose().map_err(|cause| format!("{}: {cause}", FIELDS[field as usize].0))
+    }
+}
+
+impl RowReader {
+    pub fn new(mapping: Mapping) -> Self {
+        Self { mapping, date_order: None, cluster: String::new(), steps: 0, dropped: 0 }
+    }
+
+    pub fn read(&mut self, cells: &[Cow<str>], trace: &mut Trace) -> Result<()> {
+        let mut values = Values([""; FIELDS.len()]);
+        for (value, position) in values.0.iter_mut().zip(self.mapping.positions()) {
+            *value = position.and_then(|at| cells.get(at)).map_or("", |cell| cell.trim());
+        }
+        let id = values.get(Field::Id);
+        if self.is_step(id, values.get(Field::User)) {
+            self.steps += 1;
+            return Ok(());
+        }
+        self.check_cluster(values.get(Field::Cluster))?;
+        let shape = read_shape(&values, trace)?;
+        let Some(mut row) = self.read_times(&values, &shape)? else {
+            self.dropped += 1;
+            return Ok(());
+        };
+        if !shape.size().is_known() && !self.mapping.has(Field::Gpus) {
+            self.dropped += 1;
+            return Ok(());
+        }
+        let account = lower_case(values.get(Field::Account));
+        row.owner = trace.intern_owner(&account, values.get(Field::User))?;
+        row.shape = trace.shapes.insert_full(shape).0 as u32;
+        if id.contains('+') {
+            trace.notes.leave_out("JobID with +");
+        }
+        trace.notes.check("Reservation", values.get(Field::Reservation));
+        trace.notes.check("Constraints", values.get(Field::Constraints));
+        match id.split_once("_[") {
+            Some((array, tasks)) => push_tasks(array, tasks, row, trace),
+            None if id.is_empty() => trace.push(&(trace.rows.len() + 1).to_string(), row),
+            None => trace.push(id, row),
+        }
+    }
+
+    pub fn add_notes(&self, trace: &mut Trace) {
+        if self.steps > 0 {
+            let steps = counted(self.steps, "job step");
+            trace
+                .notes
+                .understand(format!("{steps}, left out because their jobs hold the resources"));
+        }
+        if self.dropped > 0 {
+            let rows = counted(self.dropped, "row");
+            trace.notes.understand(format!("{rows} of finished jobs that never ran, left out"));
+        }
+    }
+
+    pub fn moment(&self, text: &str, unit: Option<i64>) -> Result<Moment> {
+        let moment = match time_stamp::read(text, self.date_order) {
+            Some(moment) => Some(moment),
+            None if text.contains(['e', 'E']) => None,
+            // No trace is from beyond the year 5000, so these are milliseconds.
+            None => decimal(text).map(|count| match count * unit.unwrap_or(1) as f64 {
+                milliseconds @ 1e11.. => (milliseconds / 1e3) as i64,
+                seconds => seconds as i64,
+            }),
+        };
+        let moment = moment.and_then(|moment| Moment::try_from(moment).ok());
+        moment.ok_or_else(|| format!("{} is not a time such as 2027-01-04T09:30:00", quoted(text)))
+    }
+
+    /// `123.batch`, or `123.0` unless a spreadsheet made that of a job's own number.
+    fn is_step(&self, id: &str, user: &str) -> bool {
+        let is_sacct = self.mapping.has(Field::State) || self.mapping.has(Field::AllocatedTres);
+        id.split_once('.').is_some_and(|(job, step)| {
+            job.starts_with(|first: char| first.is_ascii_digit())
+                && (is_one_of(step, &["batch", "extern", "interactive"])
+                    || (is_sacct && user.is_empty()))
+        })
+    }
+
+    fn check_cluster(&mut self, cluster: &str) -> Result<()> {
+        if self.cluster.is_empty() {
+            self.cluster = cluster.to_owned();
+        }
+        if cluster.is_empty() || cluster == self.cluster {
+            return Ok(());
+        }
+        let (first, second) = (quoted(&self.cluster), quoted(cluster));
+        Err(format!(
+            "this mixes the clusters {first} and {second}. Export one, with: sacct -M NAME"
+        ))
+    }
+
+    /// `None` for a finished job that never ran and was not cancelled.
+    fn read_times(&self, values: &Values, shape: &Shape) -> Result<Option<Row>> {
+        let moment = |field| values.read(field, |text| self.moment(text, self.mapping.unit(field)));
+        let (eligible, start, end) =
+            (moment(Field::Eligible)?, moment(Field::Start)?, moment(Field::End)?);
+        let submit = moment(Field::Submit)?.or(eligible).ok_or("this job has no submit time")?;
+        let elapsed_unit = self.mapping.unit(Field::Elapsed).or(Some(1));
+        let elapsed = values.read(Field::Elapsed, |text| length(text, elapsed_unit))?;
+        let elapsed = elapsed.or_else(|| end?.checked_sub(start?));
+        let time_limit = values.read(Field::TimeLimit, |text| {
+            match is_one_of(text, &["unlimited", "partition_limit", "infinite", "invalid"]) {
+                true => Ok(Row::NO_LIMIT),
+                false => length(text, self.mapping.unit(Field::TimeLimit)),
+            }
+        })?;
+        let has_start = start.is_some() || !self.mapping.has(Field::Start);
+        let lacks_allocation = self.mapping.has(Field::AllocatedTres)
+            && values.get(Field::AllocatedTres).is_empty()
+            && (elapsed == Some(0) || !values.get(Field::RequestedTres).is_empty());
+        let ran = has_start && !lacks_allocation;
+        let (state, elapsed) = match (state(values.get(Field::State)), elapsed, end) {
+            (Some(State::Pending), ..) => (State::Pending, 0),
+            (Some(State::Running), ..) if !ran => (State::Pending, 0),
+            (Some(State::Running), ..) => (State::Running, elapsed.unwrap_or(0)),
+            (Some(State::Ended(Outcome::Cancelled)), _, Some(end)) if !ran => {
+                (State::CancelledWaiting, end.saturating_sub(submit))
+            }
+            (None, _, None) if !has_start && shape.size().is_known() => (State::Pending, 0),
+            _ if !ran => return Ok(None),
+            (state, Some(elapsed), _) => {
+                (state.unwrap_or(State::Ended(Outcome::Completed)), elapsed)
+            }
+            (None, None, None) if start.is_some() => (State::Running, 0),
+            (_, None, _) => return Err("this job has no run time, or ends before it starts".into()),
+        };
+        let waits = matches!(state, State::Pending | State::CancelledWaiting);
+        let held = waits && self.mapping.has(Field::Eligible);
+        let eligible = eligible.unwrap_or(if held { NEVER } else { submit }).max(submit);
+        Ok(Some(Row {
+            id: (0, 0),
+            submit,
+            eligible,
+            start: start.filter(|_| !waits).map_or(NEVER, |start| start.max(submit)),
+            elapsed,
+            time_limit: time_limit.unwrap_or(Row::LIMIT_NOT_GIVEN),
+            owner: 0,
+            shape: 0,
+            state,
+        }))
+    }
+}
+
+pub fn is_missing(text: &str) -> bool {
+    text.len() <= 7
+        && is_one_of(text, &["", "unknown", "none", "n/a", "na", "nan", "nat", "null", "-", "-1"])
+}
+
+/// In seconds. A bare number counts in `unit`.
+pub fn length(text: &str, unit: Option<i64>) -> Result<u32> {
+    if !text.contains([':', '-']) {
+        let count =
+            decimal(text).ok_or_else(|| format!("{} is not a length of time", quoted(text)))?;
+        let unit = unit.ok_or_else(|| {
+            format!("{} has no unit. Name it, as in --column limit=NAME:minutes", quoted(text))
+        })?;
+        return Ok((count * unit as f64).round() as u32);
+    }
+    // Python writes "1 days 02:03:04.5".
+    let clock = text.split('.').next().unwrap_or_default();
+    let clock = match clock.split_once(" day") {
+        Some((days, rest)) => {
+            Cow::Owned(format!("{days}-{}", rest.trim_start_matches(['s', ',', ' '])))
+        }
+        None => Cow::Borrowed(clock),
+    };
+    clock.parse().map(|Duration(seconds)| seconds)
+}
+
+/// A comma before three digits may group thousands, so that form is no number.
+fn decimal(text: &str) -> Option<f64> {
+    let number = match text.split_once(',') {
+        Some((_, digits)) if digits.len() == 3 => None,
+        Some((whole, digits)) => format!("{whole}.{digits}").parse().ok(),
+        None => text.parse().ok(),
+    };
+    number.filter(|number: &f64| number.is_finite() && *number >= 0.0)
+}
+
+fn state(text: &str) -> Option<State> {
+    let word = text.split([' ', '+']).next().filter(|word| !is_missing(word))?;
+    let is = |words: &[&str]| is_one_of(word, words);
+    Some(if is(&["completed", "cd"]) {
+        State::Ended(Outcome::Completed)
+    } else if is(&["pending", "pd"]) {
+        State::Pending
+    } else if is(&["running", "r", "suspended", "s"]) {
+        State::Running
+    } else if is(&["timeout", "to", "deadline"]) {
+        State::Ended(Outcome::Timeout)
+    } else if is(&["cancelled", "canceled", "ca", "killed"]) {
+        State::Ended(Outcome::Cancelled)
+    } else if is(&["failed", "f", "node_fail", "boot_fail", "out_of_memory", "out_of_me", "oom"]) {
+        State::Ended(Outcome::Failed)
+    } else {
+        State::Ended(Outcome::Completed)
+    })
+}
+
+fn lower_case(text: &str) -> Cow<'_, str> {
+    if text.chars().any(char::is_uppercase) { text.to_lowercase().into() } else { text.into() }
+}
+
+fn read_shape(values: &Values, trace: &mut Trace) -> Result<Shape> {
+    let mut tres = |field| {
+        Ok::<_, String>(values.read(field, |text| read_size(text, trace))?.unwrap_or_default())
+    };
+    let (mut requested, mut allocated) = (tres(Field::RequestedTres)?, tres(Field::AllocatedTres)?);
+    let count = |field| {
+        let read = |text: &str| match text.ends_with(['K', 'M']) {
+            true => tres_list::count(text).map_or_else(|| number(text), |count| Ok(count as u32)),
+            false => number(text),
+        };
+        Ok::<u32, String>(values.read(field, read)?.unwrap_or(0))
+    };
+    if !requested.is_known() {
+        (requested.nodes, requested.cpus) =
+            (count(Field::RequestedNodes)?, count(Field::RequestedCpus)?);
+    }
+    if !allocated.is_known() && values.get(Field::RequestedTres).is_empty() {
+        (allocated.nodes, allocated.cpus) = (count(Field::Nodes)?, count(Field::Cpus)?);
+    }
+    let size =
+        if allocated.is_known() || !requested.is_known() { &mut allocated } else { &mut requested };
+    if size.memory_mib == 0 && values.get(Field::RequestedTres).is_empty() {
+        size.memory_mib = requested_memory(values.get(Field::Memory), size).unwrap_or(0);
+    }
+    if size.gpus == 0 {
+        let gres = values.read(Field::Gres, |text| tres_list::read_gres(text, &mut trace.notes))?;
+        let (gpu_type, per_node) = gres.into_iter().flatten().next().unwrap_or_default();
+        size.gpus = count(Field::Gpus)?.max(per_node.saturating_mul(size.nodes.max(1)));
+        let named =
+            Some(values.get(Field::GpuType)).filter(|it| !is_missing(it)).unwrap_or(&gpu_type);
+        if size.gpus > 0 && !named.is_empty() {
+            size.gpu_types.push((trace.intern(&lower_case(named)), size.gpus));
+        }
+    }
+    Ok(Shape {
+        partitions: trace.intern(values.get(Field::Partition)),
+        qos: trace.intern(&lower_case(values.get(Field::Qos))),
+        requested,
+        allocated,
+        options: submit_line::read(values.get(Field::SubmitLine), trace),
+    })
+}
+
+fn read_size(list: &str, trace: &mut Trace) -> Result<Size> {
+    let mut size = Size::default();
+    for (tres, count) in tres_list::read(list, &mut trace.notes)? {
+        let small = u32::try_from(count).unwrap_or(u32::MAX);
+        match tres {
+            Tres::Cpu => size.cpus = small,
+            Tres::Mem => size.memory_mib = count,
+            Tres::Node => size.nodes = small,
+            Tres::Gpu => size.gpus = small,
+            Tres::GpuType(name) => size.gpu_types.push((trace.intern(&name), small)),
+            Tres::Billing => {}
+        }
+    }
+    // The untyped count includes the typed ones.
+    let typed = size.gpu_types.iter().fold(0, |sum, (_, count)| count.saturating_add(sum));
+    size.gpus = size.gpus.max(typed);
+    Ok(size)
+}
+
+/// ReqMem: a total, or before Slurm 21.08 an amount for each node (`n`) or CPU (`c`).
+fn requested_memory(text: &str, size: &Size) -> Option<u64> {
+    let times = match text.bytes().last()? {
+        b'n' => size.nodes,
+        b'c' => size.cpus,
+        _ => 1,
+    };
+    let mib = tres_list::memory_mib(text.trim_end_matches(['n', 'c']))?;
+    // Some releases let the flag for "per CPU" through as the top bit.
+    (mib < 1 << 31).then(|| mib * u64::from(times.max(1)))
+}
+
+/// One job for each task of `123_[5-99:2,104%4]`.
+fn push_tasks(array: &str, tasks: &str, row: Row, trace: &mut Trace) -> Result<()> {
+    let malformed = || {
+        format!(
+            "the tasks {} are cut short or malformed. Set SLURM_BITSTR_LEN=0 for sacct",
+            quoted(tasks)
+        )
+    };
+    let ranges =
+        tasks.strip_suffix(']').ok_or_else(malformed)?.split('%').next().unwrap_or_default();
+    let mut id = String::new();
+    for range in ranges.split(',') {
+        let (range, step) = range.split_once(':').unwrap_or((range, "1"));
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        let (Ok(first), Ok(last), Ok(step @ 1..)) =
+            (first.parse::<u32>(), last.parse::<u32>(), step.parse::<u32>())
+        else {
+            return Err(malformed());
+        };
+        if (last.saturating_sub(first) / step) as usize >= MAX_JOBS - trace.rows.len() {
+            return Err(too_many_jobs());
+        }
+        for task in (first..=last).step_by(step as usize) {
+            id.clear();
+            write!(id, "{array}_{task}").map_err(|error| error.to_string())?;
+            trace.push(&id, row)?;
+        }
+    }
+    Ok(())
+}
