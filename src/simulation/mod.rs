@@ -6,13 +6,13 @@ pub use run::{Run, Sample};
 
 use std::sync::Arc;
 
-use crate::scenario::{Algorithm, DAY, HOUR, Scenario, Time};
+use crate::scenario::{Algorithm, DAY, FOLLOW_UP_DAYS, HOUR, Scenario, Time};
 pub use crate::scheduler::Idle;
 use crate::scheduler::{Mode, NotAPolicyChange, Scheduler};
 use crate::workload::Workload;
 
 /// How long after the horizon the period's jobs are followed. Cutting off sooner flatters starvation.
-pub const FOLLOW: Time = 14 * DAY;
+pub const FOLLOW: Time = FOLLOW_UP_DAYS as Time * DAY;
 
 /// Half-hourly over a week, and about a point for every three pixels of a chart.
 const SAMPLE_INTERVALS: Time = 336;
