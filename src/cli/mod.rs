@@ -2,6 +2,7 @@
 
 mod import;
 pub mod input;
+mod slurm;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -20,6 +21,14 @@ struct Arguments {
 enum Command {
     /// Say what the inputs hold, what is assumed and what is not modelled; save a scenario
     Import(import::Arguments),
+    /// Print the shares, usage and fairshare factors at one moment, as sshare -a -l -P would
+    Sshare(slurm::Arithmetic),
+    /// Print each waiting job's priority, term by term, as sprio would
+    Sprio(slurm::Arithmetic),
+    /// Print the waiting and running jobs at one moment, with Slurm's reasons
+    Squeue(slurm::Snapshot),
+    /// Print the simulated schedule, as sacct -a -X -D -P would
+    Sacct(slurm::Replay),
 }
 
 /// Exits with 2 when the arguments are wrong, and with 1 when the work fails.
@@ -40,6 +49,10 @@ pub fn main() -> ExitCode {
 fn dispatch(command: Command, out: &mut dyn Write) -> anyhow::Result<()> {
     match command {
         Command::Import(arguments) => import::run(&arguments, out),
+        Command::Sshare(arguments) => slurm::sshare(&arguments, out),
+        Command::Sprio(arguments) => slurm::sprio(&arguments, out),
+        Command::Squeue(arguments) => slurm::squeue(&arguments, out),
+        Command::Sacct(arguments) => slurm::sacct(&arguments, out),
     }
 }
 

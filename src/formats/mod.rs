@@ -15,6 +15,7 @@ mod not_modelled;
 mod notes;
 pub mod pseudonyms;
 pub mod scenario_file;
+pub mod slurm_tables;
 mod stand_ins;
 mod table;
 pub mod time_stamp;

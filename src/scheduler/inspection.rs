@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::model::{Class, Model};
+use super::model::{Class, Model, TresIndex, UNLIMITED};
 use super::priority::terms;
 use super::state::obstacle;
 use super::{Attempt, Phase, Reason, Scheduler, Score, Terms};
@@ -118,20 +118,25 @@ impl Scheduler {
         self.model.classes_of(job).ok().map(|classes| self.model.class(classes.start).qos)
     }
 
+    /// The CPUs of ReqTRES.
+    pub fn requested_cpus(&self, job: u32) -> Option<u64> {
+        let class = self.model.class(self.model.classes_of(job).ok()?.start);
+        Some(self.model.shape(class).requested[TresIndex::CPU])
+    }
+
     /// A job's time limit in a partition that it names, with the partition's default filled in.
     pub fn time_limit_of(&self, job: u32, partition: u32) -> Option<Time> {
         let mut classes = self.model.classes_of(job).ok()?.map(|class| self.model.class(class));
         let limit = self.model.time_limit(job, classes.find(|class| class.partition == partition)?);
-        (limit < super::model::UNLIMITED).then_some(limit)
+        (limit < UNLIMITED).then_some(limit)
     }
 
     /// AllocTRES.
     pub fn allocation(&self, attempt: &Attempt) -> Vec<(Tres, u64)> {
         let cluster = &self.model.cluster;
         let mut counts = cluster.count(attempt.parts_in(self.parts()).iter().copied());
-        counts[super::model::TresIndex::BILLING] = attempt.billing as u64;
-        let each =
-            cluster.tres.iter().zip((0..).map(|index| counts[super::model::TresIndex(index)]));
+        counts[TresIndex::BILLING] = attempt.billing as u64;
+        let each = cluster.tres.iter().zip((0..).map(|index| counts[TresIndex(index)]));
         let held =
             each.filter(|(tres, count)| *count > 0 && **tres != Tres::GpuType(String::new()));
         held.map(|(tres, count)| (tres.clone(), count)).collect()

@@ -21,6 +21,14 @@ pub struct Workload {
     pub outages: Vec<Outage>,
 }
 
+impl Workload {
+    /// A trace's own, or a number from 1 in order of submission.
+    pub fn job_id(&self, job: u32) -> String {
+        let recorded = self.recorded.get(job as usize).filter(|recorded| !recorded.id.is_empty());
+        recorded.map_or_else(|| (job + 1).to_string(), |recorded| recorded.id.clone())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Owner {
     pub user: String,

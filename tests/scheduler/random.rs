@@ -192,7 +192,7 @@ fn request(dice: &mut Dice, nodes_at_most: u32) -> Request {
         ..Request::default()
     };
     match dice.below(12) {
-        0 => (request.gpus, request.max_nodes) = (Gpus::Total(10), nodes + dice.below(3)),
+        0 => (request.gpus, request.max_nodes) = (Gpus::Total(nodes + 9), nodes + dice.below(3)),
         1 => (request.cpus.tasks, request.max_nodes) = (Some(40), nodes + dice.below(3)),
         2 => request.node_list = vec![dice.below(3)],
         _ => {}
