@@ -216,6 +216,12 @@ impl Event {
     pub fn end(&self) -> Time {
         ((self.day + self.days) * DAY as f64) as Time
     }
+
+    /// This many moments, from its start to before its end.
+    pub fn evenly_spaced(&self, count: u32) -> impl Iterator<Item = Time> {
+        let (start, length, count) = (self.start(), self.end() - self.start(), Time::from(count));
+        (0..count).map(move |number| start + length * number / count)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,6 +8,8 @@ pub mod presets;
 mod accounts;
 mod cluster;
 mod demand;
+mod edit;
+mod invent;
 mod limits;
 mod parameter;
 mod policy;
@@ -23,6 +25,7 @@ mod value;
 pub use accounts::{Account, Association, Qos, QosFlag, ROOT, Shares, User};
 pub use cluster::{Defaults, Memory, NodeGroup, Partition};
 pub use demand::{Appetite, Demand, Event, Happening, History, JobKind, Like, Route};
+pub use edit::NewMember;
 pub use limits::{Limit, LimitValue, Limits};
 pub use parameter::{Group, Parameter, Place, Slider, SlurmSetting};
 pub use policy::{

@@ -20,7 +20,15 @@ macro_rules! presets {
     };
 }
 
-const FILES: &[(&str, &str)] = &presets!("empire-ai");
+const FILES: &[(&str, &str)] = &presets!(
+    "empire-ai",
+    "paice-tamia",
+    "paice-killarney",
+    "paice-vulcan",
+    "kempner",
+    "beatrix",
+    "gvsu"
+);
 
 /// The presets' names, the default first.
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -19,9 +19,13 @@ impl Account {
         names
     }
 
-    /// Invents the users that its demand counts on, set up like the last one listed.
+    /// Invents the users that its demand counts on.
     pub(super) fn add_submitting_users(&mut self) {
-        let wanted = self.demand.as_ref().map_or(0, |appetite| appetite.users as usize);
+        self.invent_users(self.demand.as_ref().map_or(0, |appetite| appetite.users as usize));
+    }
+
+    /// Makes up the number with users set up like the last one listed.
+    pub(super) fn invent_users(&mut self, wanted: usize) {
         for number in self.users.len()..wanted.min(super::MAX_ASSOCIATIONS) {
             let name = format!("{}-u{:02}", self.name, number + 1);
             self.users.push(User { name, ..self.users.last().cloned().unwrap_or_default() });

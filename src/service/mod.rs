@@ -135,11 +135,8 @@ impl Service {
             return Ok(workload);
         }
         let workload = Arc::new(match &self.trace {
-            Some(trace) => {
-                let mut trace = Workload::clone(trace);
-                workload::jitter(&mut trace, scenario.demand.jitter, scenario.seed);
-                trace
-            }
+            Some(trace) => workload::over_trace(scenario, Workload::clone(trace))
+                .map_err(|problem| Refusal(problem.to_string()))?,
             None => workload::generate(scenario, Time::from(scenario.days) * DAY + FOLLOW),
         });
         let weight = workload.jobs.len() + workload.history.len() + scenario.accounts.len();

@@ -4,6 +4,7 @@
 //! week and the user. So nothing outside an account moves its jobs, a later end only appends jobs,
 //! and a higher load keeps the jobs of a lower one.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::history::add_history;
@@ -61,6 +62,7 @@ pub fn same_demand(first: &Scenario, second: &Scenario) -> bool {
     }
     (first.seed, first.warm_up_days) == (second.seed, second.warm_up_days)
         && first.demand == second.demand
+        && first.trace == second.trace
         && accounts(first).eq(accounts(second))
 }
 
@@ -207,8 +209,7 @@ impl Draft<'_> {
                     return;
                 };
                 let job = self.shapes[kind].smallest_job(run_time);
-                for number in 0..Time::from(jobs) {
-                    let at = start + length * number / Time::from(jobs);
+                for at in event.evenly_spaced(jobs) {
                     self.jobs.push(Job {
                         submit: at,
                         eligible: at,
@@ -225,7 +226,7 @@ impl Draft<'_> {
     fn remove_idle<'s>(&mut self, event: &Event, sources: &'s [Source<'s>]) {
         if let Happening::Idle { .. } = event.what {
             let idle = self.concerned(event, sources).into_iter().map(|source| source.appetite.id);
-            let idle: std::collections::BTreeSet<_> = idle.collect();
+            let idle: BTreeSet<_> = idle.collect();
             let days = event.start()..event.end();
             self.submissions.retain(|own| !(days.contains(&own.at) && idle.contains(&own.id)));
         }

@@ -4,6 +4,7 @@ mod generate;
 mod history;
 mod jitter;
 mod jobs;
+mod over_trace;
 mod random;
 mod submission;
 
@@ -12,3 +13,4 @@ pub use jitter::jitter;
 pub use jobs::{
     Array, Cpus, Gpus, Job, Outage, Outcome, Owner, PastUsage, Recorded, Request, Workload,
 };
+pub use over_trace::over_trace;

@@ -10,6 +10,7 @@ pub enum Purpose {
     Rush,
     History,
     Jitter,
+    TraceCopy,
 }
 
 #[derive(Clone, Copy)]
