@@ -32,7 +32,7 @@ impl Default for Demand {
             load: 1.0,
             jitter: 0,
             size_bias: 1.0,
-            user_skew: 1.5,
+            user_skew: 1.75,
             kinds: Vec::new(),
             events: Vec::new(),
         }
@@ -153,7 +153,7 @@ impl JobKind {
     /// Each size, with how common it is among submissions.
     pub fn sizes(&self, size_bias: f64) -> Vec<(u32, f64)> {
         // From one size to the next. A whole node of eight is as popular as half of one.
-        const STEPS: [f64; 4] = [0.2, 1.0, 1.1, 0.3];
+        const STEPS: [f64; 4] = [0.22, 1.05, 1.3, 0.33];
         let mut sizes = Vec::new();
         let (mut size, mut weight) = (self.smallest.max(1), 1.0);
         while size <= self.largest && size < u32::MAX {

@@ -67,7 +67,7 @@ impl<'a> Shapes<'a> {
         let step = self.popularity.pick(stream);
         let size = f64::from(self.sizes[step]);
         let tasks = draw_task_count(stream, step);
-        let is_brief = stream.chance(if step == 0 { 0.40 } else { 0.30 });
+        let is_brief = stream.chance(if step == 0 { 0.44 } else { 0.30 });
         let usual_seconds = draw_seconds(stream, is_brief, step);
         let (limit, route) = self.limits[self.draw_limit(stream, is_brief, usual_seconds)];
         let request = self.first_request + (step * self.kind.routes.len()) as u32 + route;
@@ -111,7 +111,7 @@ fn draw_task_count(stream: &mut Stream, size_step: usize) -> u32 {
 
 /// Tests and crashes take minutes. Real work is log-logistic, and longer in larger jobs.
 fn draw_seconds(stream: &mut Stream, is_brief: bool, size_step: usize) -> f64 {
-    const MEDIAN_HOURS: [f64; 4] = [0.9, 2.0, 2.8, 3.6];
+    const MEDIAN_HOURS: [f64; 4] = [1.9, 3.6, 5.0, 6.5];
     let unit = stream.unit();
     if is_brief {
         return 20.0 + 560.0 * unit * unit;
