@@ -11,7 +11,7 @@ use crate::formats::{
     self, Choices, Columns, Counts, File, HEAD_BYTES, Imported, MAX_FILE_BYTES, Notes, Trace,
     TraceReader, link, time_stamp,
 };
-use crate::scenario::{Scenario, presets};
+use crate::scenario::{DAY, Scenario, presets};
 use crate::workload::Workload;
 
 #[derive(Args, Clone, Debug, Default)]
@@ -67,7 +67,7 @@ impl Input {
                 bail!("--from chooses a period of a trace, and no input is one");
             };
             let (first, last) = trace.span();
-            if from > last || from + i64::from(self.days.unwrap_or(7)) * 86_400 <= first {
+            if from > last || from + i64::from(self.days.unwrap_or(7)) * DAY <= first {
                 let (first, last) = (time_stamp::format(first), time_stamp::format(last));
                 bail!("--from: the trace's jobs were submitted from {first} to {last}");
             }
@@ -90,8 +90,8 @@ impl Input {
         let mut files = Vec::new();
         let mut trace: Option<(File, Box<dyn Read>)> = None;
         for input in &self.inputs {
-            if link::is_link(input) && !Path::new(input).is_file() {
-                files.push(File { name: String::new(), bytes: input.clone().into_bytes() });
+            if let Some(link) = as_link(input) {
+                files.push(link);
                 continue;
             }
             match (open(input).with_context(|| input.clone())?, &trace) {
@@ -115,6 +115,20 @@ impl Input {
             Choices { base, trace, columns, placement: placement.collect() },
         )?)
     }
+}
+
+/// A scenario file or a link on its own, without the trace that it may name.
+pub fn read_scenario(input: &str) -> Result<Scenario> {
+    let file = match as_link(input) {
+        Some(link) => link,
+        None => open(input).with_context(|| input.to_owned())?.0,
+    };
+    Ok(formats::read_scenario(&file)?)
+}
+
+fn as_link(input: &str) -> Option<File> {
+    let is_link = link::is_link(input) && !Path::new(input).is_file();
+    is_link.then(|| File { name: String::new(), bytes: input.into() })
 }
 
 /// The whole file, or the head of a trace and the rest of it.

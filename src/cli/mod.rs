@@ -1,5 +1,6 @@
 //! The `fairshare` command.
 
+mod export;
 mod import;
 pub mod input;
 mod slurm;
@@ -29,6 +30,8 @@ enum Command {
     Squeue(slurm::Snapshot),
     /// Print the simulated schedule, as sacct -a -X -D -P would
     Sacct(slurm::Replay),
+    /// Print the slurm.conf lines and sacctmgr commands for what --set changed
+    Export(export::Arguments),
 }
 
 /// Exits with 2 when the arguments are wrong, and with 1 when the work fails.
@@ -53,6 +56,7 @@ fn dispatch(command: Command, out: &mut dyn Write) -> anyhow::Result<()> {
         Command::Sprio(arguments) => slurm::sprio(&arguments, out),
         Command::Squeue(arguments) => slurm::squeue(&arguments, out),
         Command::Sacct(arguments) => slurm::sacct(&arguments, out),
+        Command::Export(arguments) => export::run(&arguments, out),
     }
 }
 

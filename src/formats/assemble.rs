@@ -9,7 +9,7 @@ use super::conf::{Conf, Selection, drop_untracked, read_nodes, read_partitions, 
 use super::notes::{counted, listed};
 use super::trace::{self, Placement, Trace};
 use super::{Error, Notes, Result, commands, stand_ins, time_stamp};
-use crate::scenario::{Demand, Partition, Qos, Scenario, presets};
+use crate::scenario::{Partition, Qos, Scenario, presets};
 
 pub struct Parts<'a> {
     pub base: Option<Scenario>,
@@ -43,7 +43,7 @@ pub fn assemble(parts: Parts, notes: &mut Notes) -> Result<(Scenario, Counts)> {
     let has_files = has_cluster || has_accounts || conf.has_policy() || !database.qos.is_empty();
     if !has_base && !has_files && trace.is_none() {
         return Err(Error::new(format!(
-            "there is nothing here to simulate. Export the configuration with: {}",
+            "there is no cluster, policy, account or job here. Export the configuration with: {}",
             commands::CONFIG
         )));
     }
@@ -250,15 +250,8 @@ fn attach(
 ) -> Result<()> {
     let start = scenario.trace.as_ref().map(|source| source.start).filter(|_| keeps_period);
     let period = (scenario.days, scenario.warm_up_days);
-    scenario.demand = Demand::default();
+    stand_ins::remove_demand(scenario, placement);
     scenario.summary.clear();
-    for account in &mut scenario.accounts {
-        // The users invented for it would otherwise hold ranks in the tree.
-        if account.demand.take().is_some() {
-            account.users.retain(|user| !user.name.starts_with(&format!("{}-u", account.name)));
-        }
-        account.tier = None;
-    }
     trace::attach(trace, scenario, placement, notes)?;
     if let (Some(start), Some(source)) = (start, &mut scenario.trace) {
         source.start = start;

@@ -74,6 +74,12 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
     Ok(Imported { scenario, trace, notes, counts })
 }
 
+/// The valid scenario of a scenario file or a link, without the trace that it may name.
+pub fn read_scenario(file: &File) -> Result<Scenario> {
+    let document = Sorted::new(std::slice::from_ref(file), &mut Notes::default())?.document;
+    document.ok_or_else(|| Error::new("this is not a scenario file or a link").in_file(&file.name))
+}
+
 /// How a scenario file or a link among the files says to read its trace.
 pub fn saved_columns(files: &[File]) -> Columns {
     let sorted = Sorted::new(files, &mut Notes::default()).ok();

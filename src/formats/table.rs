@@ -15,6 +15,8 @@ pub(super) struct Header {
     pub names: Vec<String>,
     /// The names as [`key`] gives them.
     pub keys: Vec<String>,
+    /// The empty names at the end.
+    padding: usize,
     layout: Layout,
 }
 
@@ -52,7 +54,14 @@ impl Header {
             let below = top.get(position + 1).map_or("", |(_, text)| text);
             for header in Self::candidates(line, text, below) {
                 let known = header.keys.iter().filter(|key| is_known(key)).count();
-                if known > best.as_ref().map_or(1, |(most, _)| *most) {
+                // Rows and prose may hold a known word or two.
+                let numbers = header.names.iter().filter(|it| it.starts_with(char::is_numeric));
+                let is_prose =
+                    matches!(header.layout, Layout::Spaced) && known * 2 < header.keys.len();
+                if !is_prose
+                    && numbers.count() <= known / 4
+                    && known > best.as_ref().map_or(1, |(most, _)| *most)
+                {
                     best = Some((known, header));
                 }
             }
@@ -68,7 +77,7 @@ impl Header {
                 let is_word = |name: &String| name.starts_with(char::is_alphabetic);
                 let fits = header.separator().is_some()
                     && header.names.len() > 1
-                    && header.names.iter().skip(1).all(is_word)
+                    && header.names.iter().skip_while(|name| name.is_empty()).all(is_word)
                     && header.split(pair[1].1).len() == header.names.len();
                 fits.then_some(header)
             })
@@ -96,14 +105,15 @@ impl Header {
         self.names.iter().zip(cells).all(|(name, cell)| name == cell.trim())
     }
 
-    /// Cells keep their leading spaces, by which `sshare` shows depth. Empty cells beyond the
-    /// header's are dropped.
+    /// Cells keep their leading spaces, by which `sshare` shows depth. Empty cells under the
+    /// header's empty names are dropped.
     pub fn split<'a>(&mut self, line: &'a str) -> Cells<'a> {
-        let width = self.names.len();
+        let (width, padding) = (self.names.len(), self.padding);
         let fitted = |mut cells: Cells<'a>| {
-            while cells.len() > width && cells.last().is_some_and(|cell| cell.trim().is_empty()) {
-                cells.pop();
-            }
+            cells.truncate(
+                cells.len()
+                    - empty_at_end(&cells).min(padding).min(cells.len().saturating_sub(width)),
+            );
             cells
         };
         match &mut self.layout {
@@ -143,13 +153,20 @@ impl Header {
             });
         let spaced = if is_ruler { Layout::Ruled(words(below)) } else { Layout::Spaced };
         let header = |layout| {
-            let mut header = Self { line, names: Vec::new(), keys: Vec::new(), layout };
-            header.names = header.split(text).iter().map(|name| name.trim().to_owned()).collect();
+            let mut header = Self { line, names: Vec::new(), keys: Vec::new(), padding: 0, layout };
+            let cells = header.split(text);
+            header.padding = empty_at_end(&cells);
+            let named = &cells[..cells.len() - header.padding];
+            header.names = named.iter().map(|name| name.trim().to_owned()).collect();
             header.keys = header.names.iter().map(|name| key(name)).collect();
             header
         };
         separated.chain([spaced]).map(header).collect()
     }
+}
+
+pub(super) fn empty_at_end(cells: &Cells) -> usize {
+    cells.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
 }
 
 fn split_plain<'a>(line: &'a str, separator: &str, width: usize) -> Cells<'a> {

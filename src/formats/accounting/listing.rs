@@ -3,7 +3,7 @@
 use super::fields::{is_descriptive, is_limit};
 use super::tree::{Database, Fields, Place};
 use crate::formats::error::quoted;
-use crate::formats::table::{Header, is_blank, lines};
+use crate::formats::table::{Header, empty_at_end, is_blank, lines};
 use crate::formats::{Error, Notes, Result, commands};
 use crate::scenario::ROOT;
 
@@ -103,7 +103,8 @@ pub fn read_listing(
             continue;
         }
         let may_be_trimmed = header.separator().is_some_and(|separator| separator != "|");
-        if cells.len() > header.names.len() || (cells.len() < header.names.len() && !may_be_trimmed)
+        if cells.len() - empty_at_end(&cells) > header.names.len()
+            || (cells.len() < header.names.len() && !may_be_trimmed)
         {
             let (found, wanted) = (cells.len(), header.names.len());
             return Err(refuse(number, format!("{found} values under a header of {wanted}")));

@@ -9,4 +9,4 @@ pub use entries::includes;
 pub(super) use entries::{Conf, has_settings, is_shown};
 pub(super) use nodes::read_nodes;
 pub(super) use partitions::read_partitions;
-pub(super) use settings::{Selection, drop_untracked, read_settings};
+pub(super) use settings::{SCHEDULER_NUMBERS, Selection, drop_untracked, read_settings};

@@ -27,6 +27,10 @@ const FREE_TEXT: [&str; 9] = [
 ];
 const MOMENTS: [Field; 4] = [Field::Submit, Field::Eligible, Field::Start, Field::End];
 const MAX_LINES_IN_A_ROW: u32 = 200;
+const MAX_EXTRA_CELLS: usize = 200;
+
+/// How well a way to share out extra cells fits, its bonus for likely columns, and the shares.
+type Way = (usize, usize, Vec<(usize, usize)>);
 
 pub struct Records {
     header: Header,
@@ -159,57 +163,61 @@ impl Records {
         })
     }
 
-    /// Gives the extra cells back to one or two columns of free text, in the way that fits best.
+    /// Gives the extra cells back to the columns of free text, in the way that fits best.
     fn rejoin<'a>(&self, cells: &Cells<'a>) -> Option<Cells<'a>> {
-        let extra = cells.len() - self.header.names.len();
-        let separator = self.header.separator()?;
-        let mut best: Option<(usize, Cells)> = None;
-        for (rank, &first) in self.free.iter().enumerate() {
-            let pairs = self.free[rank + 1..].iter().flat_map(|&second| {
-                (1..extra.min(8)).map(move |share| [(first, extra - share), (second, share)])
-            });
-            for mut shares in [[(first, extra), (first, 0)]].into_iter().chain(pairs) {
-                shares.sort_unstable();
-                let mut joined = cells.clone();
-                for (at, count) in shares.into_iter().filter(|(_, count)| *count > 0) {
-                    joined[at] = Cow::Owned(joined[at..=at + count].join(separator));
-                    joined.drain(at + 1..=at + count);
-                }
-                let fit = self.fit(&joined);
-                if fit > best.as_ref().map(|(fit, _)| *fit) {
-                    best = fit.map(|fit| (fit, joined));
+        let (width, separator) = (self.header.names.len(), self.header.separator()?);
+        let extra = Some(cells.len() - width).filter(|&extra| extra <= MAX_EXTRA_CELLS)?;
+        // By the number of extra cells used so far.
+        let mut best: Vec<Option<Way>> = vec![None; extra + 1];
+        best[0] = Some((0, 0, Vec::new()));
+        for column in 0..width {
+            let rank = self.free.iter().position(|&free| free == column);
+            for used in (0..=extra).rev() {
+                let fitting = best[used].take().zip(self.cell_fit(column, &cells[column + used]));
+                let Some(((fit, bonus, shares), own)) = fitting else { continue };
+                for taken in 0..=rank.map_or(0, |_| extra - used) {
+                    let score = (fit + own, bonus + taken * (FREE_TEXT.len() - rank.unwrap_or(0)));
+                    if best[used + taken].as_ref().is_none_or(|it| (it.0, it.1) < score) {
+                        let share = Some((column, taken)).filter(|_| taken > 0);
+                        let shares = shares.iter().copied().chain(share).collect();
+                        best[used + taken] = Some((score.0, score.1, shares));
+                    }
                 }
             }
         }
-        best.map(|(_, cells)| cells)
+        let ends_empty = |used: usize| cells[width + used..].iter().all(|it| it.trim().is_empty());
+        let complete = best.into_iter().enumerate().filter(|(used, _)| ends_empty(*used));
+        let mut joined = cells.clone();
+        for (at, count) in complete.filter_map(|(_, way)| way).max()?.2 {
+            joined[at] = Cow::Owned(joined[at..=at + count].join(separator));
+            joined.drain(at + 1..=at + count);
+        }
+        Some(joined)
     }
 
     /// How many cells look like what their column holds, or `None` if one cannot be.
     fn fit(&self, cells: &Cells) -> Option<usize> {
-        let mut fit = 0;
-        for (key, cell) in self.header.keys.iter().zip(cells) {
-            let text = cell.trim();
-            let fits = match key.as_str() {
-                _ if is_missing(text) => continue,
-                "submit" | "eligible" | "start" | "end" => self.rows.moment(text, None).is_ok(),
-                "elapsed" | "suspended" => length(text, Some(1)).is_ok(),
-                "timelimit" if text.starts_with(char::is_alphabetic) => !text.contains(' '),
-                "timelimit" => length(text, Some(1)).is_ok(),
-                "nnodes" | "ncpus" | "alloccpus" | "elapsedraw" | "uid" => {
-                    tres_list::count(text).is_some()
-                }
-                "reqtres" | "alloctres" => tres_list::parse(text).is_ok(),
-                "user" | "account" | "partition" | "qos" if text.contains([' ', '/']) => false,
-                "submitline"
-                    if ["sbatch", "srun", "salloc"].iter().any(|it| text.starts_with(it)) =>
-                {
-                    true
-                }
-                _ => continue,
-            };
-            fit += fits.then_some(1)?;
-        }
-        Some(fit)
+        let named = cells.iter().take(self.header.keys.len()).enumerate();
+        named.map(|(column, cell)| self.cell_fit(column, cell)).sum()
+    }
+
+    fn cell_fit(&self, column: usize, cell: &str) -> Option<usize> {
+        let text = cell.trim();
+        let is_command = || ["sbatch", "srun", "salloc"].iter().any(|it| text.starts_with(it));
+        let fits = match self.header.keys[column].as_str() {
+            _ if is_missing(text) => return Some(0),
+            "submit" | "eligible" | "start" | "end" => self.rows.moment(text, None).is_ok(),
+            "timelimit" if text.starts_with(char::is_alphabetic) => !text.contains(' '),
+            "elapsed" | "suspended" | "timelimit" => length(text, Some(1)).is_ok(),
+            "nnodes" | "ncpus" | "alloccpus" | "elapsedraw" | "uid" => {
+                tres_list::count(text).is_some()
+            }
+            "reqtres" | "alloctres" => tres_list::parse(text).is_ok(),
+            "user" | "account" | "partition" | "qos" if text.contains([' ', '/']) => false,
+            "submitline" if is_command() => true,
+            _ => return Some(0),
+        };
+        fits.then_some(1)
     }
 
     fn wrong_width(&self, number: u32, found: usize) -> Error {

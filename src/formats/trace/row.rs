@@ -16,10 +16,13 @@ use crate::workload::Outcome;
 
 type Result<T> = std::result::Result<T, String>;
 
+#[derive(Default)]
 pub struct RowReader {
     pub mapping: Mapping,
     pub date_order: Option<DateOrder>,
     cluster: String,
+    last_job: String,
+    last_job_has_user: bool,
     steps: usize,
     dropped: usize,
 }
@@ -40,7 +43,7 @@ impl<'a> Values<'a> {
 
 impl RowReader {
     pub fn new(mapping: Mapping) -> Self {
-        Self { mapping, date_order: None, cluster: String::new(), steps: 0, dropped: 0 }
+        Self { mapping, ..Self::default() }
     }
 
     pub fn read(&mut self, cells: &[Cow<str>], trace: &mut Trace) -> Result<()> {
@@ -53,6 +56,8 @@ impl RowReader {
             self.steps += 1;
             return Ok(());
         }
+        id.clone_into(&mut self.last_job);
+        self.last_job_has_user = !values.get(Field::User).is_empty();
         self.check_cluster(values.get(Field::Cluster))?;
         let shape = read_shape(&values, trace)?;
         let Some(mut row) = self.read_times(&values, &shape)? else {
@@ -105,14 +110,19 @@ impl RowReader {
         moment.ok_or_else(|| format!("{} is not a time such as 2027-01-04T09:30:00", quoted(text)))
     }
 
-    /// `123.batch`, or `123.0` unless a spreadsheet made that of a job's own number.
+    /// `123.batch`, or `123.0` unless a spreadsheet made that of a job's own number. A spreadsheet
+    /// also makes 123 of the step `123.0`.
     fn is_step(&self, id: &str, user: &str) -> bool {
         let is_sacct = self.mapping.has(Field::State) || self.mapping.has(Field::AllocatedTres);
-        id.split_once('.').is_some_and(|(job, step)| {
-            job.starts_with(|first: char| first.is_ascii_digit())
-                && (is_one_of(step, &["batch", "extern", "interactive"])
-                    || (is_sacct && user.is_empty()))
-        })
+        let Some((job, step)) = id.split_once('.') else {
+            return user.is_empty()
+                && self.last_job_has_user
+                && id == self.last_job
+                && !id.is_empty();
+        };
+        job.starts_with(|first: char| first.is_ascii_digit())
+            && (is_one_of(step, &["batch", "extern", "interactive"])
+                || (is_sacct && (user.is_empty() || job == self.last_job)))
     }
 
     fn check_cluster(&mut self, cluster: &str) -> Result<()> {

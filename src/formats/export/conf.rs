@@ -1,0 +1,274 @@
+//! The lines of `slurm.conf` that differ.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Settings, changed, joined, text, word};
+use crate::formats::conf::SCHEDULER_NUMBERS;
+use crate::formats::error::quoted;
+use crate::formats::host_list::{compress, group_names};
+use crate::formats::{Error, Result};
+use crate::scenario::{
+    Algorithm, Defaults, LimitValue, Memory, NodeGroup, Partition, Scenario, Scheduling, Tres,
+};
+
+/// A site's own line may hold items that are not modelled.
+const LISTS: [&str; 4] =
+    ["SchedulerParameters", "PriorityFlags", "SelectTypeParameters", "AccountingStorageEnforce"];
+
+pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    let untracked = joined(gpu_tres(after).difference(&gpu_tres(before)));
+    if !untracked.is_empty() {
+        lines.push(format!(
+            "# First make sure that AccountingStorageTRES lists {}",
+            plain(&untracked)?
+        ));
+    }
+    let mut settings = changed(&cluster_settings(before), cluster_settings(after));
+    // Slurm refuses a half-life of 0 unless the reset period is written out.
+    let has = |key: &str| settings.iter().any(|(known, _)| *known == key);
+    if after.priority.half_life.0 == 0 && has("PriorityDecayHalfLife") && !has(RESET) {
+        settings.push((RESET, word(after.priority.reset_period)));
+    }
+    for (key, value) in settings {
+        if LISTS.contains(&key) {
+            lines.push(format!("# Keep the items of your {key} that the import did not use"));
+        }
+        lines.push(match value.as_str() {
+            "" => format!("# Remove {key}"),
+            value => format!("{key}={}", plain(value)?),
+        });
+    }
+    add_nodes(before, after, &mut lines)?;
+    for partition in &after.partitions {
+        let old = before.partitions.iter().find(|old| old.name == partition.name);
+        let blank = Partition { nodes: Some(Vec::new()), ..Partition::default() };
+        let old_settings = partition_settings(old.unwrap_or(&blank), before);
+        let settings = changed(&old_settings, partition_settings(partition, after));
+        add_line(("PartitionName", &partition.name), old.is_none(), &settings, &mut lines)?;
+    }
+    for old in &before.partitions {
+        if after.partitions.iter().all(|partition| partition.name != old.name) {
+            lines.push(format!("# Remove the line PartitionName={}", plain(&old.name)?));
+        }
+    }
+    Ok(lines)
+}
+
+const RESET: &str = "PriorityUsageResetPeriod";
+
+fn add_line(
+    (key, name): (&str, &str),
+    is_new: bool,
+    settings: &Settings,
+    lines: &mut Vec<String>,
+) -> Result<()> {
+    let start = format!("{key}={}", plain(name)?);
+    let (unset, set): (Vec<_>, Vec<_>) = settings.iter().partition(|(_, value)| value.is_empty());
+    if !unset.is_empty() {
+        lines.push(format!("# Remove {} from {start}", joined(unset.iter().map(|(key, _)| key))));
+    }
+    if is_new || !set.is_empty() {
+        lines.push(
+            if is_new { "# Add this line" } else { "# Set these on the line that is there" }.into(),
+        );
+        let pairs = set.iter().map(|(key, value)| Ok(format!(" {key}={}", plain(value)?)));
+        lines.push(start + &pairs.collect::<Result<String>>()?);
+    }
+    Ok(())
+}
+
+/// `slurm.conf` has no quoting that holds every character, so an odd name is refused.
+fn plain(value: &str) -> Result<&str> {
+    let is_plain = value.chars().all(|it| it.is_alphanumeric() || "_-.,:/=[]+@".contains(it));
+    is_plain.then_some(value).ok_or_else(|| {
+        Error::new(format!(
+            "{} cannot be written in slurm.conf. Use letters, digits, - and _ in its names",
+            quoted(value)
+        ))
+    })
+}
+
+fn add_nodes(before: &Scenario, after: &Scenario, lines: &mut Vec<String>) -> Result<()> {
+    let named = before
+        .nodes
+        .iter()
+        .flat_map(|group| group_names(group).into_iter().map(move |name| (name, group)));
+    let mut old: BTreeMap<String, &NodeGroup> = named.collect();
+    for group in &after.nodes {
+        let nodes: Vec<_> =
+            group_names(group).into_iter().map(|name| (old.remove(&name), name)).collect();
+        for alike in nodes.chunk_by(|a, b| a.0 == b.0) {
+            let hosts = compress(&alike.iter().map(|(_, name)| name).collect::<Vec<_>>());
+            let was = alike[0].0;
+            let settings =
+                changed(&node_settings(was.unwrap_or(&NodeGroup::default())), node_settings(group));
+            if was.is_none() {
+                lines.push(
+                    "# New nodes need gres.conf for their GPUs, and slurmctld restarted".into(),
+                );
+            }
+            add_line(("NodeName", &hosts), was.is_none(), &settings, lines)?;
+        }
+    }
+    if !old.is_empty() {
+        let hosts = compress(&old.keys().collect::<Vec<_>>());
+        lines.push(format!("# Remove the nodes {}", plain(&hosts)?));
+    }
+    Ok(())
+}
+
+fn node_settings(group: &NodeGroup) -> Settings {
+    let colon = if group.gpu_type.is_empty() { "" } else { ":" };
+    vec![
+        ("CPUs", group.cpus.to_string()),
+        ("ThreadsPerCore", group.cpus_per_core.to_string()),
+        ("RealMemory", group.memory_mib.to_string()),
+        (
+            "Gres",
+            text((group.gpus > 0).then(|| format!("gpu:{}{colon}{}", group.gpu_type, group.gpus))),
+        ),
+        ("Weight", group.weight.to_string()),
+    ]
+}
+
+fn cluster_settings(scenario: &Scenario) -> Settings {
+    let Scenario { priority, scheduling, preemption, .. } = scenario;
+    let algorithm = match priority.algorithm {
+        Algorithm::FairTree => None,
+        Algorithm::Classic => Some("NO_FAIR_TREE".to_owned()),
+        Algorithm::DepthOblivious => Some("DEPTH_OBLIVIOUS".to_owned()),
+    };
+    let mut settings = vec![
+        ("PriorityWeightFairshare", priority.weight_fairshare.to_string()),
+        ("PriorityWeightAge", priority.weight_age.to_string()),
+        ("PriorityWeightJobSize", priority.weight_job_size.to_string()),
+        ("PriorityWeightAssoc", priority.weight_assoc.to_string()),
+        ("PriorityWeightPartition", priority.weight_partition.to_string()),
+        ("PriorityWeightQOS", priority.weight_qos.to_string()),
+        ("PriorityWeightTRES", weights(&priority.weight_tres)),
+    ];
+    let is_weighted = settings.iter().any(|(_, weight)| !["", "0"].contains(&weight.as_str()));
+    settings.extend([
+        ("PriorityType", format!("priority/{}", if is_weighted { "multifactor" } else { "basic" })),
+        ("PriorityDecayHalfLife", priority.half_life.to_string()),
+        ("PriorityCalcPeriod", priority.calc_period.to_string()),
+        ("PriorityMaxAge", priority.max_age.to_string()),
+        (RESET, word(priority.reset_period)),
+        ("PriorityFavorSmall", yes_or_no(priority.favor_small)),
+        ("FairShareDampeningFactor", priority.dampening.to_string()),
+        ("PriorityFlags", joined(algorithm.into_iter().chain(priority.flags.iter().map(word)))),
+        (
+            "SchedulerType",
+            format!("sched/{}", if scheduling.backfill { "backfill" } else { "builtin" }),
+        ),
+        ("SchedulerParameters", scheduler_parameters(scenario)),
+        ("AccountingStorageEnforce", joined(scheduling.enforce.iter().map(word))),
+        ("EnforcePartLimits", word(scheduling.enforce_part_limits)),
+        (
+            "SelectTypeParameters",
+            format!("CR_Core{}", if scheduling.consumable_memory { "_Memory" } else { "" }),
+        ),
+        ("PreemptType", word(preemption.by)),
+        ("PreemptMode", word(preemption.mode)),
+        ("PreemptExemptTime", preemption.exempt_time.to_string()),
+        ("JobRequeue", u8::from(preemption.job_requeue).to_string()),
+    ]);
+    settings.extend(default_settings(scenario.defaults));
+    settings
+}
+
+fn scheduler_parameters(scenario: &Scenario) -> String {
+    let (mut own, mut usual) = (scenario.scheduling.clone(), Scheduling::default());
+    let numbers = SCHEDULER_NUMBERS.iter().filter_map(|(name, field)| {
+        let value = *field(&mut own);
+        (value != *field(&mut usual)).then(|| format!("{name}={value}"))
+    });
+    let Scheduling { bf_node_space_size, defer, assoc_limit_stop, .. } = scenario.scheduling;
+    let flags = [
+        (defer, "defer"),
+        (assoc_limit_stop, "assoc_limit_stop"),
+        (scenario.preemption.youngest_first, "preempt_youngest_first"),
+    ];
+    let flags = flags.into_iter().filter(|(is_set, _)| *is_set).map(|(_, name)| name.to_owned());
+    joined(
+        numbers
+            .chain(bf_node_space_size.map(|size| format!("bf_node_space_size={size}")))
+            .chain(flags),
+    )
+}
+
+fn partition_settings(partition: &Partition, scenario: &Scenario) -> Settings {
+    let nodes = partition.nodes.as_ref().map_or("ALL".to_owned(), |names| {
+        let groups = scenario.nodes.iter().filter(|group| names.contains(&group.name));
+        compress(&groups.flat_map(group_names).collect::<Vec<_>>())
+    });
+    let mut settings = vec![
+        ("Nodes", nodes),
+        ("Default", yes_or_no(partition.default)),
+        ("State", if partition.down { "DOWN" } else { "UP" }.to_owned()),
+        ("MaxTime", partition.max_time.map_or("UNLIMITED".to_owned(), String::from)),
+        ("DefaultTime", text(partition.default_time)),
+        ("MinNodes", partition.min_nodes.to_string()),
+        ("MaxNodes", text(partition.max_nodes)),
+        ("PriorityTier", partition.priority_tier.to_string()),
+        ("PriorityJobFactor", partition.priority_job_factor.to_string()),
+        ("QOS", text(partition.qos.as_ref())),
+        ("AllowAccounts", joined(&partition.allow_accounts)),
+        ("DenyAccounts", joined(&partition.deny_accounts)),
+        ("AllowQos", joined(&partition.allow_qos)),
+        ("DenyQos", joined(&partition.deny_qos)),
+        ("TRESBillingWeights", weights(&partition.billing_weights)),
+        ("OverSubscribe", if partition.exclusive { "EXCLUSIVE" } else { "NO" }.to_owned()),
+        ("LLN", yes_or_no(partition.lln)),
+        ("PreemptMode", text(partition.preempt_mode.map(word))),
+        ("GraceTime", partition.grace_time.to_string()),
+    ];
+    settings.extend(default_settings(partition.defaults));
+    settings
+}
+
+fn default_settings(defaults: Defaults) -> Settings {
+    let (per_cpu, per_node) = match defaults.memory {
+        Some(Memory::PerCpu(mib)) => (Some(mib), None),
+        Some(Memory::PerNode(mib)) => (None, Some(mib)),
+        _ => (None, None),
+    };
+    vec![
+        ("DefCpuPerGPU", text(defaults.cpus_per_gpu)),
+        ("DefMemPerGPU", text(defaults.memory_per_gpu_mib)),
+        ("DefMemPerCPU", text(per_cpu)),
+        ("DefMemPerNode", text(per_node)),
+        ("MaxMemPerCPU", text(defaults.max_memory_per_cpu_mib)),
+    ]
+}
+
+fn weights(weights: &BTreeMap<Tres, f64>) -> String {
+    joined(weights.iter().map(|(tres, weight)| match tres {
+        Tres::Mem => format!("mem={}G", weight * 1024.0),
+        _ => format!("{tres}={weight}"),
+    }))
+}
+
+/// The GPU TRES that a weight or a limit names.
+fn gpu_tres(scenario: &Scenario) -> BTreeSet<&Tres> {
+    let of_accounts = scenario.accounts.iter().flat_map(|account| {
+        account
+            .users
+            .iter()
+            .map(|user| &user.association.limits)
+            .chain([&account.association.limits])
+    });
+    let limits = of_accounts.chain(scenario.qos.iter().map(|qos| &qos.limits)).flatten();
+    let limited = limits.filter_map(|(_, value)| match value {
+        LimitValue::PerTres(counts) => Some(counts.keys()),
+        LimitValue::Count(_) => None,
+    });
+    let billed = scenario.partitions.iter().flat_map(|partition| partition.billing_weights.keys());
+    let all = limited.flatten().chain(billed).chain(scenario.priority.weight_tres.keys());
+    all.filter(|tres| **tres >= Tres::Gpu).collect()
+}
+
+fn yes_or_no(is_set: bool) -> String {
+    if is_set { "YES" } else { "NO" }.to_owned()
+}
