@@ -55,7 +55,7 @@ pub fn sshare(scheduler: &Scheduler) -> SlurmTable {
 /// `sprio -l`. It rounds each term, so they need not add up to the priority.
 pub fn sprio(scheduler: &Scheduler) -> SlurmTable {
     let mut waiting = scheduler.waiting();
-    waiting.retain(|job| job.has_priority);
+    waiting.retain(|job| job.has_priority && is_listed(scheduler, job.job));
     waiting.sort_by_key(|job| job.job);
     let rows = waiting.iter().flat_map(|job| {
         job.partitions.iter().map(|entry| {
@@ -87,7 +87,8 @@ pub fn sprio(scheduler: &Scheduler) -> SlurmTable {
 /// The waiting jobs in the schedulers' order, then the running ones.
 pub fn squeue(scheduler: &Scheduler) -> SlurmTable {
     let names = host_list::node_names(scheduler.scenario());
-    let waiting = scheduler.waiting().into_iter().filter(|job| !job.deferred).map(|job| {
+    let waiting = scheduler.waiting().into_iter().filter(|job| !job.deferred);
+    let waiting = waiting.filter(|job| is_listed(scheduler, job.job)).map(|job| {
         let partitions: Vec<_> =
             job.partitions.iter().map(|it| partition_name(scheduler, it.partition)).collect();
         let priority = job.partitions.iter().map(|it| it.priority).max().unwrap_or(0);
@@ -100,7 +101,7 @@ pub fn squeue(scheduler: &Scheduler) -> SlurmTable {
         ]);
         cells
     });
-    let running = scheduler.running().map(|attempt| {
+    let running = scheduler.running().filter(|it| is_listed(scheduler, it.job)).map(|attempt| {
         let mut cells =
             identity(scheduler, attempt.job, partition_name(scheduler, attempt.partition));
         let nodes = node_list(scheduler, attempt, &names);
@@ -126,7 +127,9 @@ pub fn sacct(scheduler: &Scheduler, until: Time) -> SlurmTable {
         while let Some(attempt) = attempts.next_if(|attempt| attempt.job == job) {
             rows.push(attempt_row(scheduler, attempt, &names));
         }
-        if rows.len() == rows_before {
+        if !is_listed(scheduler, job) {
+            rows.truncate(rows_before);
+        } else if rows.len() == rows_before {
             rows.push(unstarted_row(scheduler, job));
         }
     }
@@ -195,7 +198,18 @@ fn unstarted_row(scheduler: &Scheduler, index: u32) -> Vec<String> {
 fn identity(scheduler: &Scheduler, job: u32, partition: &str) -> Vec<String> {
     let workload = scheduler.workload();
     let owner = &workload.owners[workload.jobs[job as usize].owner as usize];
-    vec![workload.job_id(job), owner.user.clone(), owner.account.clone(), partition.into()]
+    let id = task_range(scheduler, job).map_or_else(|| workload.job_id(job), str::to_owned);
+    vec![id, owner.user.clone(), owner.account.clone(), partition.into()]
+}
+
+fn task_range(scheduler: &Scheduler, job: u32) -> Option<&str> {
+    scheduler.workload().recorded.get(job as usize)?.task_range.as_deref()
+}
+
+/// Tasks that the trace has as one row are all simulated, and the first of them stands for that row.
+fn is_listed(scheduler: &Scheduler, job: u32) -> bool {
+    let range = task_range(scheduler, job);
+    range.is_none() || job == 0 || task_range(scheduler, job - 1) != range
 }
 
 fn partition_name(scheduler: &Scheduler, partition: u32) -> &str {

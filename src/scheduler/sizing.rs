@@ -205,13 +205,15 @@ impl Sizing {
         if self.offers_only_its_need {
             return self.demand(kind, units).map_or(0, |demand| demand.cpus);
         }
-        match self.memory {
+        let cpus = match self.memory {
             Memory::PerCpu(each)
                 if u64::from(each) * u64::from(free.cpus) > free.memory_mib.into() =>
             {
                 free.memory_mib / each
             }
             _ => free.cpus,
-        }
+        };
+        // Only whole tasks count.
+        if self.cpus_per_task > 1 { cpus - cpus % self.cpus_per_task } else { cpus }
     }
 }

@@ -160,6 +160,8 @@ pub struct Recorded {
     pub allocation: Option<Vec<(crate::scenario::Tres, u64)>>,
     /// Submitted with `--hold`, so it has no priority until it is eligible.
     pub held: bool,
+    /// Where the trace has one row for it and other tasks of its array, that row's id.
+    pub task_range: Option<Box<str>>,
 }
 
 /// Work done before [`Workload::begin`]. The scenario's own billing and half-life turn it into usage.

@@ -102,6 +102,6 @@ fn only_so_many_jobs_age_at_once() {
     let age =
         |job, time| cluster.at(time).waiting_job(job).unwrap().partitions[0].terms.age.round();
     assert_eq!((age(1, 300), age(2, 300)), (240.0, 0.0));
-    // Its place came free when the job before it started, at 605 s.
-    assert_eq!(age(2, 900), 295.0);
+    // Its place came free when the job before it started, at 605 s, and was handed on at 630 s.
+    assert_eq!(age(2, 900), 270.0);
 }

@@ -38,8 +38,15 @@ impl<'a> Requests<'a> {
     pub fn of(&self, shape: &Shape) -> Request {
         let (trace, scenario, options) = (self.trace, self.scenario, &shape.options);
         let named = |name: &str| scenario.partitions.iter().find(|it| it.name == name);
-        let partitions: Vec<&Partition> =
-            list(trace.name(shape.partitions)).filter_map(named).collect();
+        let mut names: Vec<&str> = list(trace.name(shape.partitions)).collect();
+        // Unless the site sent it elsewhere, it could also have run in the others that it named.
+        let asked_for = || list(options.partitions.map_or("", |names| trace.name(names)));
+        if let [ran_in] = names[..]
+            && asked_for().any(|name| name == ran_in)
+        {
+            names.extend(asked_for().filter(|&name| name != ran_in));
+        }
+        let partitions: Vec<&Partition> = names.into_iter().filter_map(named).collect();
         let asked = if shape.requested.gpus > 0 { &shape.requested } else { shape.size() };
         let gpu_type = match asked.gpu_types[..] {
             [(name, count)] if count == asked.gpus => Some(trace.name(name)),
@@ -146,7 +153,8 @@ fn set_nodes_and_gpus(
     } else {
         held.nodes.max(needed).max(1)
     };
-    let mut fewest = asked.nodes.clamp(1, used);
+    let for_tasks = options.tasks.zip(options.tasks_per_node).map(|(all, each)| all.div_ceil(each));
+    let mut fewest = asked.nodes.max(for_tasks.unwrap_or(0)).clamp(1, used);
     // ReqTRES lacks the GPUs where the trace has them in a column of their own.
     let mut gpus = if asked.gpus > 0 || asked.memory_mib > 0 { asked.gpus } else { held.gpus };
     if held.gpus > gpus {

@@ -59,7 +59,8 @@ impl RowReader {
         id.clone_into(&mut self.last_job);
         self.last_job_has_user = !values.get(Field::User).is_empty();
         self.check_cluster(values.get(Field::Cluster))?;
-        let shape = read_shape(&values, trace)?;
+        let mut shape = read_shape(&values, trace)?;
+        shape.task_range = id.contains("_[").then(|| trace.intern(id));
         let Some(mut row) = self.read_times(&values, &shape)? else {
             self.dropped += 1;
             return Ok(());
@@ -285,6 +286,7 @@ fn read_shape(values: &Values, trace: &mut Trace) -> Result<Shape> {
         }
     }
     Ok(Shape {
+        task_range: None,
         partitions: trace.intern(values.get(Field::Partition)),
         qos: trace.intern(&lower_case(values.get(Field::Qos))),
         requested,

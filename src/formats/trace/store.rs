@@ -82,6 +82,8 @@ pub(super) struct Shape {
     pub requested: Size,
     pub allocated: Size,
     pub options: Options,
+    /// The id of a row that stands for several tasks of an array.
+    pub task_range: Option<Name>,
 }
 
 /// Zero where the trace does not say.

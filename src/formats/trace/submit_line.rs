@@ -17,6 +17,8 @@ pub struct Options {
     pub cpus_per_gpu: Option<u32>,
     pub memory: Option<Memory>,
     pub node_list: Option<Name>,
+    /// Once a job has started, `sacct` shows only the partition that it ran in.
+    pub partitions: Option<Name>,
     pub nice: i32,
     /// `--gpus`, which counts for the job and not for each node.
     pub gpus_in_total: bool,
@@ -26,7 +28,8 @@ pub struct Options {
 }
 
 /// Short options that take a value, with the long names of those that matter here.
-const SHORT: [(char, &str); 7] = [
+const SHORT: [(char, &str); 8] = [
+    ('p', "partition"),
     ('N', "nodes"),
     ('n', "ntasks"),
     ('c', "cpus-per-task"),
@@ -88,6 +91,7 @@ fn apply(options: &mut Options, name: &str, value: &str, trace: &mut Trace) {
         "mem-per-cpu" => options.memory = memory().map(Memory::PerCpu),
         "mem-per-gpu" => options.memory = memory().map(Memory::PerGpu),
         "nodelist" => options.node_list = Some(trace.intern(value)),
+        "partition" if value.contains(',') => options.partitions = Some(trace.intern(value)),
         "nice" => options.nice = value.parse().unwrap_or(100),
         "gpus" => options.gpus_in_total = true,
         "exclusive" if value.is_empty() => options.exclusive = true,

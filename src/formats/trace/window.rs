@@ -153,6 +153,7 @@ impl<'a> Builder<'a> {
             start,
             allocation: start.and_then(|_| self.allocation(&shape.allocated)),
             held: shape.options.held,
+            task_range: shape.task_range.map(|name| trace.name(name).into()),
         });
     }
 

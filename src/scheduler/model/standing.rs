@@ -79,7 +79,7 @@ pub struct StandingBuilder<'a> {
 
 impl StandingBuilder<'_> {
     pub fn build(mut self) -> Standing {
-        let Self { scenario, tree, subject, .. } = self;
+        let Self { scenario, subject, .. } = self;
         let qos = |index: u32| &scenario.qos[index as usize];
         let mut standing = Standing {
             usage_factor: qos(subject.qos).usage_factor,
@@ -102,26 +102,39 @@ impl StandingBuilder<'_> {
                 }
             }
         }
-        let mut inherited = Vec::new();
-        for assoc in tree.lineage(subject.leaf) {
-            for (rule, tres, mut value) in self.values(&tree.settings(scenario, assoc).limits) {
-                if rule.scope != Scope::Group && inherited.contains(&(rule.limit, tres)) {
-                    continue;
-                }
-                inherited.push((rule.limit, tres));
-                if let (Limit::GrpTRES | Limit::MaxTRES, Some(factor)) =
-                    (rule.limit, qos(subject.qos).limit_factor)
-                {
-                    value = (value as f64 * factor) as u64;
-                }
-                let check = self.check(&mut standing, rule, Holder::Assoc(assoc), tres, value);
-                let mut overriding = rule.replaced_by.iter().chain([&rule.limit]);
-                if !overriding.any(|&limit| set_by_qos.contains(&(limit, tres))) {
-                    standing.enforce(check);
-                }
+        for (assoc, rule, tres, mut value) in self.association_values() {
+            if let (Limit::GrpTRES | Limit::MaxTRES, Some(factor)) =
+                (rule.limit, qos(subject.qos).limit_factor)
+            {
+                value = (value as f64 * factor) as u64;
+            }
+            let check = self.check(&mut standing, rule, Holder::Assoc(assoc), tres, value);
+            let mut overriding = rule.replaced_by.iter().chain([&rule.limit]);
+            if !overriding.any(|&limit| set_by_qos.contains(&(limit, tres))) {
+                standing.enforce(check);
             }
         }
         standing
+    }
+
+    /// From the leaf up, with who sets each. An inherited limit is tested at the leaf.
+    fn association_values(&self) -> Vec<(u32, &'static Rule, TresIndex, u64)> {
+        let mut values: Vec<(u32, &Rule, TresIndex, u64)> = Vec::new();
+        for assoc in self.tree.lineage(self.subject.leaf) {
+            for (rule, tres, value) in self.values(&self.tree.settings(self.scenario, assoc).limits)
+            {
+                let set_lower_down =
+                    values.iter().any(|it| (it.1.limit, it.2) == (rule.limit, tres));
+                if rule.scope == Scope::Group || !set_lower_down {
+                    values.push((assoc, rule, tres, value));
+                }
+            }
+        }
+        values.sort_by_key(|&(assoc, rule, ..)| {
+            let at_leaf = assoc == self.subject.leaf || rule.scope != Scope::Group;
+            (!at_leaf, at_leaf.then_some(rule.limit))
+        });
+        values
     }
 
     /// The values set at one level, in the order of testing.

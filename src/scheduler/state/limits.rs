@@ -20,7 +20,6 @@ pub struct Ask<'a> {
     pub jobs: u64,
     pub counts: &'a Counts,
     pub time_limit: Time,
-    pub usage_factor: f64,
 }
 
 impl Counters {
@@ -143,7 +142,7 @@ impl Check {
     #[inline]
     pub fn asked(&self, ask: Ask) -> u64 {
         let (count, minutes) = (|| ask.counts[self.tres], || (ask.time_limit / MINUTE) as u64);
-        let promise = || (count() as f64 * minutes() as f64 * ask.usage_factor) as u64;
+        let promise = || count().saturating_mul(minutes());
         match self.measure {
             Measure::Submitted | Measure::Accruing | Measure::Running => ask.jobs,
             Measure::Held | Measure::Nodes | Measure::JobTres | Measure::JobTresAtLeast => count(),
@@ -189,7 +188,7 @@ impl<'a> Ask<'a> {
     pub fn of(model: &'a Model, class: &Class, time_limit: Time) -> Self {
         let shape = model.shape(class);
         let counts = shape.estimate.as_ref().map_or(&shape.requested, |estimate| &estimate.least);
-        Self { jobs: 1, counts, time_limit, usage_factor: model.standing(class).usage_factor }
+        Self { jobs: 1, counts, time_limit }
     }
 }
 

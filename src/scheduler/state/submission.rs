@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Ask, Entry, Event, JobState, NEVER, Phase, State};
+use super::{Ask, Entry, Event, JobState, NEVER, Phase, State, Timers};
 use crate::scenario::{EnforcePartLimits, PriorityFlag, Time};
 use crate::scheduler::model::{Check, Class, Measure, Model};
 use crate::scheduler::priority::{Pricing, terms};
@@ -237,9 +237,11 @@ impl State {
             self.counters.add_jobs(model, model.first_class(job), Measure::Accruing, -1.0);
         }
         if !self.awaiting_accrual.is_empty() {
+            // A place is handed on when a pass next builds its queue.
+            let next_pass = Timers::next_regular_pass(model, self.now);
             let mut awaiting = std::mem::take(&mut self.awaiting_accrual);
             awaiting.retain(|&other| {
-                other != job && !(freed_a_place && self.try_to_accrue(model, other, self.now))
+                other != job && !(freed_a_place && self.try_to_accrue(model, other, next_pass))
             });
             self.awaiting_accrual = awaiting;
         }

@@ -42,6 +42,14 @@ impl Timers {
         self.next_tick.min(self.short_pass).min(self.full_pass).min(self.backfill)
     }
 
+    /// Of either scheduler, taking both to keep time with the controller's start.
+    pub fn next_regular_pass(model: &Model, now: Time) -> Time {
+        let settings = &model.scenario.scheduling;
+        let next = |interval: u32| model.next_on_timer(now + 1, interval.into());
+        let backfill = if settings.backfill { next(settings.bf_interval) } else { NEVER };
+        next(settings.sched_interval).min(backfill)
+    }
+
     pub fn note_change(&mut self, model: &Model, now: Time) {
         let settings = &model.scenario.scheduling;
         self.expect_full_pass(model, now);
