@@ -23,7 +23,7 @@ test-rust:
 	$(WITH) rust cargo test --locked --features web
 
 native:
-	$(WITH) rust cargo build --locked --release --bin fairshare --example answer
+	$(WITH) rust cargo build --locked --release --bin fairshare --example answer --example requests
 
 test-slurm: native
 	python3 tests/slurm/check.py target/release/fairshare tests/slurm/cases

@@ -18,3 +18,6 @@ pub mod service;
 
 #[cfg(feature = "cli")]
 pub mod cli;
+
+#[cfg(feature = "web")]
+pub mod web;

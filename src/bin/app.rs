@@ -1,1 +1,3 @@
-fn main() {}
+fn main() {
+    fairshare_explorer::web::start();
+}

@@ -5,6 +5,7 @@
 
 mod axis;
 mod canvas;
+pub mod curves;
 mod ink;
 mod plot;
 mod standalone;

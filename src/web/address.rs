@@ -1,0 +1,94 @@
+//! The state as the fragment of the page's address: a link, followed by the sight.
+
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use yew::prelude::*;
+
+use super::state::{Action, Sight, State, Store};
+use super::widgets::sentence;
+use crate::charts::curves::{Score, Stack};
+use crate::formats::link::{self, Link};
+use crate::formats::scenario_file::Document;
+use crate::scenario::{Scenario, presets};
+
+/// Browsers refuse a page that rewrites its address as fast as a key repeats.
+const WRITE_DELAY_MS: u32 = 100;
+const STACKS: [(Stack, &str); 2] = [(Stack::GpuType, "type"), (Stack::Idle, "idle")];
+
+pub struct Opened {
+    pub scenario: Scenario,
+    pub sight: Sight,
+    pub warning: Option<String>,
+}
+
+/// `None` for an empty fragment.
+pub fn read(fragment: &str) -> Result<Option<Opened>, String> {
+    let fragment = fragment.trim_start_matches('#');
+    if fragment.is_empty() {
+        return Ok(None);
+    }
+    let unopened = |cause: String| sentence(&format!("this link cannot be opened: {cause}"));
+    let document = match link::read(fragment).map_err(|error| sentence(&error.to_string()))? {
+        Link::Preset(name) => {
+            Document::new(presets::load(&name).map_err(|it| unopened(it.message))?)
+        }
+        Link::Document(document) => *document,
+    };
+    document.scenario.validate().map_err(|problems| unopened(problems[0].to_string()))?;
+    let mut sight = Sight::default();
+    for (name, value) in form_urlencoded::parse(fragment.as_bytes()) {
+        match &*name {
+            "score" if value == "level" => sight.score = Score::LevelFs,
+            "stack" => {
+                let known = STACKS.iter().find(|(_, key)| *key == value);
+                sight.stack = known.map(|(stack, _)| *stack).unwrap_or_default();
+            }
+            "under" => sight.parent = Some(value.into()),
+            "only" => sight.isolated.push(value.into()),
+            "drawer" => sight.drawer = Some(value.into()),
+            _ => {}
+        }
+    }
+    let warning = document.model_warning().map(sentence);
+    Ok(Some(Opened { scenario: document.scenario, sight, warning }))
+}
+
+pub fn write(state: &State) -> Result<String, String> {
+    let link = link::write(&Document::new(Scenario::clone(&state.work.scenario)));
+    let link = link.map_err(|error| sentence(&error.to_string()))?;
+    let Sight { score, stack, parent, isolated, drawer } = &state.sight;
+    Ok(form_urlencoded::Serializer::new(link)
+        .extend_pairs((*score == Score::LevelFs).then_some(("score", "level")))
+        .extend_pairs(STACKS.iter().filter(|it| it.0 == *stack).map(|it| ("stack", it.1)))
+        .extend_pairs(parent.iter().map(|name| ("under", name)))
+        .extend_pairs(isolated.iter().map(|name| ("only", name)))
+        .extend_pairs(drawer.iter().map(|key| ("drawer", key)))
+        .finish())
+}
+
+pub fn current() -> String {
+    web_sys::window().and_then(|window| window.location().hash().ok()).unwrap_or_default()
+}
+
+/// Keeps the address and the state in step, adding nothing to the browser's history.
+#[hook]
+pub fn use_address(store: &Store) {
+    let dispatcher = store.dispatcher();
+    use_effect_with((), move |()| {
+        let open = move |_: &Event| dispatcher.dispatch(Action::OpenLink(current()));
+        let listener = web_sys::window().map(|it| EventListener::new(&it, "hashchange", open));
+        move || drop(listener)
+    });
+    let (store, is_due) = (store.clone(), store.is_address_stale && !store.is_dragging);
+    use_effect_with((store.work.clone(), store.sight.clone(), is_due), move |_| {
+        let replace = move || match (write(&store), web_sys::window().map(|it| it.history())) {
+            (Ok(fragment), Some(Ok(history))) => {
+                let address = format!("#{fragment}");
+                let _ = history.replace_state_with_url(&0.into(), "", Some(&address));
+            }
+            (written, _) => store.dispatch(Action::Notify(written.err())),
+        };
+        let timeout = is_due.then(|| Timeout::new(WRITE_DELAY_MS, replace));
+        move || drop(timeout)
+    });
+}

@@ -1,0 +1,51 @@
+//! The page's frame, and the contexts that its parts read: the store, the pool and the outcome.
+
+use yew::prelude::*;
+
+use super::address::{self, use_address};
+use super::controls::Controls;
+use super::drawer::Drawer;
+use super::header::Header;
+use super::outcome::{Outcome, use_simulation};
+use super::pool::Pool;
+use super::results::{Charts, Legend, Summary};
+use super::state::{Action, State, Store, use_store};
+
+#[component]
+pub fn App() -> Html {
+    let store = use_reducer(|| State::at(&address::current()));
+    let pool = use_memo((), |()| Pool::default());
+    let outcome = use_simulation(&store, &pool);
+    use_address(&store);
+    html! {
+        <ContextProvider<Store> context={store}>
+            <ContextProvider<Pool> context={Pool::clone(&pool)}>
+                <ContextProvider<Outcome> context={outcome}>
+                    <Header />
+                    <Notice />
+                    <main class="explorer">
+                        <Controls />
+                        <div class="results">
+                            <Summary />
+                            <Charts />
+                            <Legend />
+                            <Drawer />
+                        </div>
+                    </main>
+                </ContextProvider<Outcome>>
+            </ContextProvider<Pool>>
+        </ContextProvider<Store>>
+    }
+}
+
+#[component]
+fn Notice() -> Html {
+    let store = use_store();
+    let Some(notice) = store.notice.clone() else { return Html::default() };
+    html! {
+        <div class="notice" role="alert">
+            <p>{notice}</p>
+            <button onclick={move |_| store.dispatch(Action::Notify(None))}>{"Dismiss"}</button>
+        </div>
+    }
+}

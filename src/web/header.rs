@@ -1,0 +1,113 @@
+//! The preset picker and the actions on the whole scenario.
+
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use super::state::{Action, Store, use_store};
+use super::widgets::{REDO_ICON, RESET_ICON, UNDO_ICON, WEEK_ICON, icon};
+use crate::scenario::presets;
+
+/// Short enough to read out.
+const SEEDS: u32 = 100_000;
+
+#[component]
+pub fn Header() -> Html {
+    let store = use_store();
+    use_undo_keys(&store);
+    let button = |label: &'static str, outline, enabled: bool, action: fn() -> Action| {
+        let store = store.dispatcher();
+        html! {
+            <button title={label} disabled={!enabled} onclick={move |_| store.dispatch(action())}>
+                {icon(outline)}<span class="wide-only">{label}</span>
+            </button>
+        }
+    };
+    let scenario = &store.work.scenario;
+    let another = if scenario.days == 7 { "Another week" } else { "Another period" };
+    let dispatcher = store.dispatcher();
+    let on_pick = use_callback((), move |name, ()| dispatcher.dispatch(Action::OpenPreset(name)));
+    html! {
+        <header class="header">
+            <h1><span class="logo" /><span class="wide-only">{"Fairshare Explorer"}</span></h1>
+            <PresetPicker preset={scenario.preset.clone()} name={scenario.name.clone()} {on_pick} />
+            <p class="about" title={scenario.summary.clone()}>{&scenario.summary}</p>
+            <div class="actions">
+                {button("Undo", UNDO_ICON, store.can_undo(), || Action::Undo)}
+                {button("Redo", REDO_ICON, store.can_redo(), || Action::Redo)}
+                {button("Reset all", RESET_ICON, store.work.reset() != **scenario, || Action::Reset)}
+                {button(another, WEEK_ICON, true, another_seed)}
+            </div>
+        </header>
+    }
+}
+
+fn another_seed() -> Action {
+    match getrandom::u32() {
+        Ok(random) => Action::Set("Seed".into(), (random % SEEDS).to_string()),
+        Err(_) => Action::Notify(Some("This browser gave no random number for a seed.".into())),
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct PickerProps {
+    preset: String,
+    name: String,
+    on_pick: Callback<String>,
+}
+
+#[component]
+fn PresetPicker(props: &PickerProps) -> Html {
+    let titles = use_memo((), |()| {
+        let titled = |name| Some((name, presets::load(name).ok()?.name));
+        presets::names().filter_map(titled).collect::<Vec<_>>()
+    });
+    let is_preset = titles.iter().any(|(name, _)| *name == props.preset);
+    let (select, value) = (use_node_ref(), if is_preset { &props.preset } else { "" });
+    // Once someone has chosen an option, a select no longer follows the `selected` attribute.
+    use_effect_with((select.clone(), value.to_owned()), |(select, value)| {
+        select.cast::<HtmlSelectElement>().inspect(|select| select.set_value(value));
+    });
+    let onchange =
+        props.on_pick.reform(|it: Event| it.target_unchecked_into::<HtmlSelectElement>().value());
+    html! {
+        <select ref={select} aria-label="Preset" {onchange}>
+            {for titles.iter().map(|(name, title)| html! { <option value={*name}>{title}</option> })}
+            if !is_preset {
+                <option value="" disabled=true>
+                    {if props.name.is_empty() { "Your cluster" } else { &props.name }}
+                </option>
+            }
+        </select>
+    }
+}
+
+#[hook]
+fn use_undo_keys(store: &Store) {
+    let store = store.dispatcher();
+    use_effect_with((), move |()| {
+        let on_key = move |event: &Event| {
+            let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+            // A text box has an undo of its own.
+            let input = event.target_dyn_into::<HtmlInputElement>();
+            let is_typing = input.is_some_and(|input| input.type_() == "text")
+                || event
+                    .target_dyn_into::<web_sys::Element>()
+                    .is_some_and(|it| it.tag_name() == "TEXTAREA");
+            if is_typing || !(event.ctrl_key() || event.meta_key()) {
+                return;
+            }
+            match (event.key().as_str(), event.shift_key()) {
+                ("z" | "Z", false) => store.dispatch(Action::Undo),
+                ("z" | "Z" | "y", _) => store.dispatch(Action::Redo),
+                _ => return,
+            }
+            event.prevent_default();
+        };
+        let options = EventListenerOptions::enable_prevent_default();
+        let listener = web_sys::window()
+            .map(|window| EventListener::new_with_options(&window, "keydown", options, on_key));
+        move || drop(listener)
+    });
+}

@@ -1,0 +1,128 @@
+//! The workers. The first serves what the person is waiting for; the others run batches.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use gloo_events::EventListener;
+use yew::Callback;
+
+use super::{host, worker};
+use crate::service::{Answer, Refusal, Request};
+
+const MOST_WORKERS: usize = 16;
+const CRASHED: &str = "the simulation stopped unexpectedly. Your settings are kept, and the next \
+                       change starts it afresh";
+
+pub type Reply = Result<Answer, Refusal>;
+
+/// Each request has a topic. A newer request takes the place of those of its topic that have not
+/// started, and they get no reply.
+#[derive(Clone, Default)]
+pub struct Pool(Rc<RefCell<Lanes>>);
+
+impl PartialEq for Pool {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(Default)]
+struct Lanes {
+    lanes: [Lane; MOST_WORKERS],
+    foreground: VecDeque<Task>,
+    background: VecDeque<Task>,
+}
+
+#[derive(Default)]
+struct Lane {
+    /// Started when it is first needed, and again after a crash.
+    worker: Option<Worker>,
+    running: Option<Callback<Reply>>,
+}
+
+struct Task {
+    topic: &'static str,
+    request: Request,
+    done: Callback<Reply>,
+}
+
+struct Worker {
+    handle: web_sys::Worker,
+    _listeners: [EventListener; 2],
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.handle.terminate();
+    }
+}
+
+impl Pool {
+    /// Runs on the first worker, which holds the run on show.
+    pub fn ask(&self, topic: &'static str, request: Request, done: Callback<Reply>) {
+        self.cancel(topic);
+        self.0.borrow_mut().foreground.push_back(Task { topic, request, done });
+        self.dispatch();
+    }
+
+    /// Runs on the other workers. Replies come in any order, each with its request's index.
+    pub fn batch(&self, topic: &'static str, all: Vec<Request>, each: Callback<(usize, Reply)>) {
+        self.cancel(topic);
+        self.0.borrow_mut().background.extend(all.into_iter().enumerate().map(
+            |(index, request)| Task { topic, request, done: each.reform(move |it| (index, it)) },
+        ));
+        self.dispatch();
+    }
+
+    pub fn cancel(&self, topic: &'static str) {
+        let mut lanes = self.0.borrow_mut();
+        lanes.foreground.retain(|task| task.topic != topic);
+        lanes.background.retain(|task| task.topic != topic);
+    }
+
+    fn dispatch(&self) {
+        let cores = web_sys::window().map_or(1.0, |it| it.navigator().hardware_concurrency());
+        for index in 0..(cores as usize + 1).clamp(2, MOST_WORKERS) {
+            if self.start_next(index).is_err() {
+                self.finish(index, Err(Refusal("this browser did not start a worker".into())));
+            }
+        }
+    }
+
+    fn start_next(&self, index: usize) -> Result<(), wasm_bindgen::JsValue> {
+        let Lanes { lanes, foreground, background } = &mut *self.0.borrow_mut();
+        let (lane, queue) = (&mut lanes[index], if index == 0 { foreground } else { background });
+        let Some(task) = queue.pop_front_if(|_| lane.running.is_none()) else { return Ok(()) };
+        lane.running = Some(task.done);
+        let worker = match &lane.worker {
+            Some(worker) => worker,
+            None => lane.worker.insert(self.start_worker(index)?),
+        };
+        worker.handle.post_message(&serde_json::to_string(&task.request).unwrap_or_default().into())
+    }
+
+    fn start_worker(&self, index: usize) -> Result<Worker, wasm_bindgen::JsValue> {
+        let handle = host::start_worker()?;
+        let pool = self.clone();
+        let on_message = EventListener::new(&handle, "message", move |event| {
+            let reply = serde_json::from_str(&worker::text_of(event));
+            pool.finish(index, reply.unwrap_or_else(|error| Err(Refusal(error.to_string()))));
+        });
+        let pool = self.clone();
+        let on_error = EventListener::once(&handle, "error", move |_| {
+            pool.0.borrow_mut().lanes[index].worker = None;
+            pool.finish(index, Err(Refusal(CRASHED.into())));
+        });
+        Ok(Worker { handle, _listeners: [on_message, on_error] })
+    }
+
+    fn finish(&self, index: usize, reply: Reply) {
+        let done = self.0.borrow_mut().lanes[index].running.take();
+        // The worker starts on the next request while the page draws this one.
+        self.dispatch();
+        if let Some(done) = done {
+            done.emit(reply);
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Everything that the person has chosen, and the one reducer that changes it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use yew::prelude::*;
+
+use super::address;
+use crate::charts::curves::{Score, Stack};
+use crate::scenario::{Problem, Scenario, presets};
+
+const MOST_UNDO_STEPS: usize = 200;
+
+pub type Store = UseReducerHandle<State>;
+
+#[hook]
+pub fn use_store() -> Store {
+    use_context().expect("the app provides the store")
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub work: Work,
+    pub sight: Sight,
+    /// Whether a slider is held. All of one drag is one step of undo.
+    pub is_dragging: bool,
+    /// Until something changes, the address stays as it was given, even if it is damaged.
+    pub is_address_stale: bool,
+    pub notice: Option<String>,
+    /// The last value that was refused, by its parameter's key.
+    pub refused: Option<Problem>,
+    past: Vec<Rc<Work>>,
+    future: Vec<Rc<Work>>,
+}
+
+/// What undo and redo act on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Work {
+    pub scenario: Arc<Scenario>,
+    /// What the sliders' ticks mark and reset returns to.
+    pub baseline: Arc<Scenario>,
+}
+
+/// How the results are looked at. It travels in the link, but is no step of undo.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sight {
+    pub score: Score,
+    pub stack: Stack,
+    /// The account whose children are shown; `None` is the top level.
+    pub parent: Option<String>,
+    pub isolated: Vec<String>,
+    /// The key of the drawer's open view.
+    pub drawer: Option<String>,
+}
+
+pub enum Action {
+    /// A key and a value, as `Scenario::set` reads them.
+    Set(String, String),
+    /// The same from a slider that is still held.
+    Drag(String, String),
+    Release,
+    /// Back to the baseline, in the same week.
+    Reset,
+    OpenPreset(String),
+    /// The fragment of an address.
+    OpenLink(String),
+    Undo,
+    Redo,
+    Look(Sight),
+    Notify(Option<String>),
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(mut self: Rc<Self>, action: Action) -> Rc<Self> {
+        Rc::make_mut(&mut self).apply(action);
+        self
+    }
+}
+
+impl Work {
+    /// The baseline is the preset that the scenario started from, if there is one.
+    fn opened(scenario: Scenario) -> Self {
+        let baseline = presets::load(&scenario.preset).unwrap_or_else(|_| scenario.clone());
+        Self { scenario: Arc::new(scenario), baseline: Arc::new(baseline) }
+    }
+
+    pub fn reset(&self) -> Scenario {
+        Scenario { seed: self.scenario.seed, ..Scenario::clone(&self.baseline) }
+    }
+}
+
+impl State {
+    pub fn at(fragment: &str) -> Self {
+        let work = Work::opened(presets::load(presets::DEFAULT).unwrap_or_default());
+        let mut state = Self { work, ..Self::default() };
+        state.apply(Action::OpenLink(fragment.into()));
+        state.past.clear();
+        state
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    fn apply(&mut self, action: Action) {
+        if !matches!(action, Action::Drag(..) | Action::Notify(_)) {
+            self.release();
+        }
+        match action {
+            Action::Set(key, text) => drop(self.set(key, &text)),
+            Action::Drag(key, text) => self.is_dragging |= self.set(key, &text),
+            Action::Release => {}
+            Action::Reset => drop(self.edit(self.work.reset())),
+            Action::OpenPreset(name) => self.open_link(&format!("preset={name}")),
+            Action::OpenLink(fragment) => {
+                self.open_link(&fragment);
+                self.is_address_stale = false;
+            }
+            Action::Undo => self.travel(true),
+            Action::Redo => self.travel(false),
+            Action::Look(sight) => (self.sight, self.is_address_stale) = (sight, true),
+            Action::Notify(notice) => self.notice = notice,
+        }
+    }
+
+    fn release(&mut self) {
+        // A drag that ends where it began is no step.
+        if std::mem::take(&mut self.is_dragging) {
+            self.past.pop_if(|before| **before == self.work);
+        }
+    }
+
+    /// Whether anything changed.
+    fn set(&mut self, key: String, text: &str) -> bool {
+        let mut scenario = Scenario::clone(&self.work.scenario);
+        let first = |mut problems: Vec<Problem>| problems.swap_remove(0);
+        match scenario.set(&key, text).and_then(|()| scenario.validate().map_err(first)) {
+            Ok(()) => self.edit(scenario),
+            Err(problem) => {
+                let own = problem.field == key;
+                let message = if own { problem.message } else { problem.to_string() };
+                self.refused = Some(Problem::new(key, message));
+                false
+            }
+        }
+    }
+
+    fn edit(&mut self, scenario: Scenario) -> bool {
+        self.step(Work { scenario: Arc::new(scenario), ..self.work.clone() })
+    }
+
+    fn open_link(&mut self, fragment: &str) {
+        match address::read(fragment) {
+            Ok(None) => {}
+            Ok(Some(opened)) => {
+                self.step(Work::opened(opened.scenario));
+                (self.sight, self.notice) = (opened.sight, opened.warning);
+            }
+            Err(cause) => self.notice = Some(cause),
+        }
+    }
+
+    fn step(&mut self, work: Work) -> bool {
+        self.refused = None;
+        if work == self.work {
+            return false;
+        }
+        let before = std::mem::replace(&mut self.work, work);
+        if !self.is_dragging {
+            self.past.drain(..self.past.len().saturating_sub(MOST_UNDO_STEPS));
+            self.past.push(Rc::new(before));
+        }
+        self.future.clear();
+        (self.notice, self.is_address_stale) = (None, true);
+        true
+    }
+
+    fn travel(&mut self, is_back: bool) {
+        let Self { past, future, .. } = self;
+        let (from, to) = if is_back { (past, future) } else { (future, past) };
+        if let Some(work) = from.pop() {
+            to.push(Rc::new(std::mem::replace(&mut self.work, Rc::unwrap_or_clone(work))));
+            (self.refused, self.notice, self.is_address_stale) = (None, None, true);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KEY: &str = "PriorityWeightAge";
+
+    fn dragged(values: &[&str]) -> State {
+        let mut state = State::at("");
+        values.iter().for_each(|value| state.apply(Action::Drag(KEY.into(), value.to_string())));
+        state.apply(Action::Release);
+        state
+    }
+
+    #[test]
+    fn a_drag_is_one_step() {
+        let mut state = dragged(&["1", "2", "3"]);
+        state.apply(Action::Undo);
+        assert_eq!((&state.work, state.can_undo()), (&State::at("").work, false));
+        state.apply(Action::Redo);
+        assert_eq!(state.work.scenario.priority.weight_age, 3);
+    }
+
+    #[test]
+    fn a_drag_back_to_the_start_is_no_step() {
+        assert!(!dragged(&["1", "10000"]).can_undo());
+    }
+
+    #[test]
+    fn bad_input_loses_nothing() {
+        let mut state = dragged(&["3"]);
+        let before = state.work.clone();
+        state.apply(Action::Set(KEY.into(), "-1".into()));
+        state.apply(Action::OpenLink("#v=1&s=AAAA".into()));
+        assert!(state.refused.is_some() && state.notice.is_some());
+        assert_eq!(state.work, before);
+    }
+
+    #[test]
+    fn the_address_holds_the_scenario_and_the_sight() {
+        let mut state = dragged(&["3"]);
+        state.sight = Sight {
+            score: Score::LevelFs,
+            stack: Stack::Idle,
+            parent: Some("a&s=b".into()),
+            isolated: vec!["c, d".into(), "é.".into()],
+            drawer: Some("idle".into()),
+        };
+        let opened = State::at(&address::write(&state).unwrap());
+        assert_eq!((opened.work, opened.sight), (state.work, state.sight));
+    }
+}

@@ -1,0 +1,84 @@
+// Serves dist/ from a subfolder and opens it in Chromium, for the tests and the benchmark.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+
+const FOLDER = "/some/folder/";
+
+export async function openSite() {
+  const files = sirv("dist", { dev: true });
+  const server = createServer((request, response) => {
+    if (!request.url?.startsWith(FOLDER)) return void response.writeHead(404).end();
+    request.url = request.url.slice(FOLDER.length - 1);
+    files(request, response);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  const address = `http://127.0.0.1:${port}${FOLDER}`;
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+
+  return {
+    address,
+    browser,
+    /**
+     * A page with its first results drawn. `window.traffic` lists its workers' messages.
+     * @param {string} fragment
+     * @param {import("playwright-core").BrowserContextOptions} options
+     */
+    async open(fragment = "", options = {}) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+      await page.addInitScript(recordTraffic);
+      await page.goto(address + fragment);
+      await settled(page);
+      return page;
+    },
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+function recordTraffic() {
+  /** @type {{ worker: Worker, request: string, answer?: string }[]} */
+  const traffic = [];
+  Object.assign(globalThis, { traffic });
+  globalThis.Worker = class extends Worker {
+    /** @param {unknown} request */
+    postMessage(request) {
+      if (typeof request === "string") {
+        const index = traffic.push({ worker: this, request }) - 1;
+        this.addEventListener("message", (event) => (traffic[index].answer = event.data), { once: true });
+      }
+      super.postMessage(request);
+    }
+  };
+}
+
+/**
+ * Waits until everything on the page is of the current scenario.
+ * @param {import("playwright-core").Page} page
+ */
+export async function settled(page) {
+  await page.waitForFunction(
+    () => document.querySelector(".drawing svg") && !document.querySelector('[aria-busy="true"]'),
+  );
+}
+
+/**
+ * Drags a slider with the mouse, from one part of its length to another, at 60 moves a second.
+ * @param {import("playwright-core").Page} page
+ * @param {string} name
+ * @param {{ from: number, to: number, moves?: number, release?: boolean }} path
+ */
+export async function drag(page, name, { from, to, moves = 8, release = true }) {
+  const box = await page.getByRole("slider", { name, exact: true }).boundingBox();
+  if (!box) throw new Error(`${name} is not on show`);
+  for (let move = 0; move <= moves; move++) {
+    await page.mouse.move(box.x + box.width * (from + ((to - from) * move) / moves), box.y + box.height / 2);
+    if (move === 0) await page.mouse.down();
+    await page.waitForTimeout(16);
+  }
+  if (release) await page.mouse.up();
+}
