@@ -49,6 +49,8 @@ pub struct State {
     pub counters: Counters,
     pub fairshare: Fairshare,
     next_sequence: u32,
+    /// Under [`Mode::AsRecorded`], the latest job with each id.
+    row_with_id: BTreeMap<String, u32>,
     pub attempts: Vec<Attempt>,
     pub parts: Vec<Part>,
     pub impossible: Vec<(u32, Reason)>,
@@ -144,6 +146,7 @@ impl State {
             counters: Counters::new(model),
             fairshare: Fairshare::new(model),
             next_sequence: 0,
+            row_with_id: BTreeMap::new(),
             attempts: Vec::new(),
             parts: Vec::new(),
             impossible: Vec::new(),

@@ -32,11 +32,8 @@ impl State {
         let recorded = &model.workload.recorded;
         self.expect(recorded[job as usize].start.unwrap_or(NEVER), Event::RecordedStart { job });
         // The row after a requeue is a job of its own here, but it keeps the priority of the last.
-        let submit = model.job(job).submit;
-        let just_ended = self.attempts.iter().rev().filter(|attempt| attempt.end == submit);
-        let mut earlier = just_ended
-            .filter(|attempt| recorded[attempt.job as usize].id == recorded[job as usize].id);
-        if let Some(&earlier) = earlier.next().map(|attempt| self.job(attempt.job)) {
+        if let Some(earlier) = self.row_with_id.insert(recorded[job as usize].id.clone(), job) {
+            let earlier = *self.job(earlier);
             let state = self.job_mut(job);
             (state.attempt, state.pricing_at_start) = (earlier.attempt, earlier.pricing_at_start);
         }
