@@ -40,7 +40,7 @@ impl Effect {
     /// "+12 min to +40 min".
     pub fn interval_text(&self) -> String {
         let [low, high] = [self.low, self.high].map(|end| self.metric.format_change(end));
-        format!("{low} to {high}")
+        format!("{} to {high}", low.trim_end_matches(" points"))
     }
 }
 

@@ -102,7 +102,12 @@ fn clear_waits(effects: &[Effect], sign: f64) -> Vec<&Effect> {
         let first = found.len();
         for effect in effects.iter().filter(|each| each.metric == metric && each.clear) {
             let is_new = found[..first].iter().all(|other| other.account != effect.account);
-            if effect.account.is_some() && effect.change * sign > 0.0 && is_new {
+            // Shorter slow waits are no gain to report while the mean leans the other way.
+            let is_moving =
+                |each: &Effect| each.account == effect.account && each.change * sign > 0.0;
+            let mean_agrees =
+                || effects.iter().any(|it| it.metric == Metric::MeanWait && is_moving(it));
+            if effect.account.is_some() && is_moving(effect) && is_new && mean_agrees() {
                 let is_larger = |other: &&Effect| other.change.abs() >= effect.change.abs();
                 found.insert(first + found[first..].partition_point(is_larger), effect);
             }

@@ -12,7 +12,6 @@ use crate::formats::{
     TraceReader, link, time_stamp,
 };
 use crate::scenario::{DAY, Scenario, presets};
-use crate::workload::Workload;
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct Input {
@@ -49,13 +48,6 @@ pub struct Resolved {
     pub trace: Option<Trace>,
     pub notes: Notes,
     pub counts: Counts,
-}
-
-impl Resolved {
-    /// The recorded jobs of the scenario's period, if it replays a trace.
-    pub fn workload(&self) -> Result<Option<Workload>> {
-        Ok(self.trace.as_ref().map(|trace| trace.workload(&self.scenario)).transpose()?)
-    }
 }
 
 impl Input {

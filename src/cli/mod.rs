@@ -1,9 +1,16 @@
 //! The `fairshare` command.
 
+mod chart;
+mod compare;
 mod export;
 mod import;
 pub mod input;
+mod output;
+mod pool;
+mod report;
+mod run;
 mod slurm;
+mod sweep;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -20,6 +27,16 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Simulate one period, and print the headline figures and the table by account
+    Run(run::Arguments),
+    /// Say who gains and who loses by a change, and whether that is more than noise
+    Compare(compare::Arguments),
+    /// Tabulate figures over one or two settings, or rank the settings that matter
+    Sweep(sweep::Arguments),
+    /// Draw one period as an SVG
+    Chart(chart::Arguments),
+    /// Write a comparison as a brief for a committee: one HTML file
+    Report(report::Arguments),
     /// Say what the inputs hold, what is assumed and what is not modelled; save a scenario
     Import(import::Arguments),
     /// Print the shares, usage and fairshare factors at one moment, as sshare -a -l -P would
@@ -51,6 +68,11 @@ pub fn main() -> ExitCode {
 
 fn dispatch(command: Command, out: &mut dyn Write) -> anyhow::Result<()> {
     match command {
+        Command::Run(arguments) => run::run(&arguments, out),
+        Command::Compare(arguments) => compare::run(&arguments, out),
+        Command::Sweep(arguments) => sweep::run(&arguments, out),
+        Command::Chart(arguments) => chart::run(&arguments, out),
+        Command::Report(arguments) => report::run(&arguments, out),
         Command::Import(arguments) => import::run(&arguments, out),
         Command::Sshare(arguments) => slurm::sshare(&arguments, out),
         Command::Sprio(arguments) => slurm::sprio(&arguments, out),

@@ -13,6 +13,7 @@ use crate::scenario::{DAY, Time};
 use crate::scheduler::{Mode, Scheduler};
 use crate::service::Service;
 use crate::simulation::FOLLOW;
+use crate::workload::over_trace;
 
 /// No replay goes on for longer than this after the last submission.
 const LONGEST_WAIT: Time = 2 * 366 * DAY;
@@ -71,23 +72,22 @@ impl Replay {
     /// With the end of the scenario's period.
     fn scheduler(&self, mode: Mode) -> Result<(Scheduler, Time)> {
         let resolved = self.input.resolve()?;
-        let scenario = Arc::new(resolved.scenario.clone());
+        let scenario = Arc::new(resolved.scenario);
         let mut horizon = Time::from(scenario.days) * DAY;
         if mode == Mode::AsRecorded {
             let has_starts = resolved.trace.as_ref().is_some_and(|trace| trace.has_starts());
             ensure!(has_starts, "--as-recorded needs a trace with start times, such as sacct's");
         }
-        let trace = match (self.start, &resolved.trace) {
-            (None, _) => resolved.workload()?,
+        let workload = match (self.start, resolved.trace) {
+            (None, trace) => Service::new(trace.map(Arc::new)).workload(&scenario)?,
             (Some(start), Some(trace)) => {
                 horizon += scenario.trace.as_ref().map_or(0, |source| source.start - start);
-                Some(trace.workload_from(&scenario, start)?)
+                Arc::new(over_trace(&scenario, trace.workload_from(&scenario, start)?)?)
             }
             (Some(_), None) => {
                 bail!("--start is where the replay of a trace begins, and no input is one")
             }
         };
-        let workload = Service::new(trace.map(Arc::new)).workload(&scenario)?;
         Ok((Scheduler::new(&scenario, workload, mode), horizon))
     }
 }

@@ -1,12 +1,19 @@
 //! Requests and their answers. The page's workers, the JavaScript API and the command line all
 //! call [`Service::answer`], so they give the same numbers.
 
+mod brief;
 mod cache;
+mod findings;
+mod pictures;
+mod privacy;
 mod probes;
 mod study;
 mod sweep;
 mod trial;
 
+pub use brief::Brief;
+pub use findings::{Findings, Variant};
+pub use pictures::Picture;
 pub use study::{Comparison, Study};
 pub use sweep::{Axis, Figure, Setting, Sweep, SweepRow, rank};
 pub use trial::{Change, Draws, Sampling, Summary, Trial};
@@ -16,10 +23,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Curves, Figures, Headline, Ledger, View, curves};
-use crate::scenario::{DAY, Scenario, Time};
+use crate::formats::{self, Trace};
+use crate::scenario::{DAY, Problem, Scenario, Time};
 use crate::simulation::{FOLLOW, Simulation};
 use crate::workload::{self, Workload};
 use cache::Cache;
+
+const PRODUCT: &str = concat!("Fairshare Explorer ", env!("CARGO_PKG_VERSION"));
 
 /// Enough for the weeks of a default comparison, in some 40 MB: wasm memory never shrinks.
 const CACHED_JOBS: usize = 500_000;
@@ -34,8 +44,8 @@ pub enum Request {
     Figures { scenario: Arc<Scenario> },
     /// One of the runs that a [`Study`] or a [`Sweep`] lists.
     Trial(Trial),
-    /// Replaces generated demand in every later request; `None` brings it back.
-    SetTrace(Option<Arc<Workload>>),
+    /// Holds the jobs for every later scenario that replays a trace.
+    SetTrace(Option<Arc<Trace>>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,8 +71,20 @@ pub struct Week {
 #[error("{0}")]
 pub struct Refusal(pub String);
 
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self(problem.to_string())
+    }
+}
+
+impl From<formats::Error> for Refusal {
+    fn from(error: formats::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
 pub struct Service {
-    trace: Option<Arc<Workload>>,
+    trace: Option<Arc<Trace>>,
     workloads: Cache<Arc<Scenario>, Arc<Workload>>,
     summaries: Cache<Trial, Arc<Summary>>,
     /// The run on show. Trials leave it alone.
@@ -76,7 +98,7 @@ impl Default for Service {
 }
 
 impl Service {
-    pub fn new(trace: Option<Arc<Workload>>) -> Self {
+    pub fn new(trace: Option<Arc<Trace>>) -> Self {
         Self {
             trace,
             workloads: Cache::new(CACHED_JOBS),
@@ -128,15 +150,15 @@ impl Service {
     /// The jobs that the scenario is given, up to the end of the follow-up.
     pub fn workload(&mut self, scenario: &Arc<Scenario>) -> Result<Arc<Workload>, Refusal> {
         validate(scenario)?;
-        let is_same = |known: &Arc<Scenario>| {
-            known.days == scenario.days && workload::same_demand(known, scenario)
-        };
-        if let Some(workload) = self.workloads.find(is_same) {
+        if let Some(workload) = self.workloads.find(|known| has_same_jobs(known, scenario)) {
             return Ok(workload);
         }
-        let workload = Arc::new(match &self.trace {
-            Some(trace) => workload::over_trace(scenario, Workload::clone(trace))
-                .map_err(|problem| Refusal(problem.to_string()))?,
+        let workload = Arc::new(match scenario.trace {
+            // An empty trace is not the scenario's, and says which file is wanted.
+            Some(_) => {
+                let recorded = self.trace.clone().unwrap_or_default().workload(scenario)?;
+                workload::over_trace(scenario, recorded)?
+            }
             None => workload::generate(scenario, Time::from(scenario.days) * DAY + FOLLOW),
         });
         let weight = workload.jobs.len() + workload.history.len() + scenario.accounts.len();
@@ -157,4 +179,15 @@ fn validate(scenario: &Scenario) -> Result<(), Refusal> {
     scenario.validate().map_err(|problems| {
         Refusal(problems.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))
     })
+}
+
+fn has_same_jobs(one: &Scenario, other: &Scenario) -> bool {
+    // A trace's requests are read in the light of the cluster, and its history of the usage given.
+    fn reading(scenario: &Scenario) -> Option<impl PartialEq> {
+        let users = scenario.accounts.iter().flat_map(|account| &account.users);
+        let has_usage = users.into_iter().any(|user| user.association.raw_usage > 0.0);
+        let Scenario { nodes, partitions, qos, defaults, .. } = scenario;
+        Some((scenario.trace.as_ref()?, nodes, partitions, qos, defaults, has_usage))
+    }
+    one.days == other.days && workload::same_demand(one, other) && reading(one) == reading(other)
 }

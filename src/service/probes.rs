@@ -30,10 +30,14 @@ fn values(parameter: &Parameter) -> Vec<String> {
         (_, Some(days)) if parameter.group == Group::HalfLife => vec![days / 4.0, days * 4.0],
         (_, Some(number)) => vec![number / 2.0, number * 2.0],
     };
-    let is_whole = matches!(parameter.unit, Unit::Count(_) | Unit::Seconds);
-    let text = |number: f64| {
-        let number = if is_whole { number.ceil() } else { number };
-        parameter.in_unit(&number.to_string())
-    };
-    numbers.into_iter().map(text).collect()
+    numbers.into_iter().map(|number| value_text(parameter, number)).collect()
+}
+
+/// A number in the parameter's unit, as text that [`Scenario::set`] reads.
+pub(super) fn value_text(parameter: &Parameter, number: f64) -> String {
+    match parameter.unit {
+        Unit::Choice(choices) => choices.get(number.round() as usize).unwrap_or(&"").to_string(),
+        Unit::Count(_) | Unit::Seconds | Unit::WholeDays => number.round().to_string(),
+        _ => parameter.in_unit(&((number * 1e4).round() / 1e4).to_string()),
+    }
 }

@@ -74,6 +74,12 @@ impl Study {
         Ok(self.draws.trials(&self.baseline).flat_map(pair).collect())
     }
 
+    /// The first pair of trials, with curves.
+    pub fn example_trials(&self) -> Result<Vec<Trial>, Refusal> {
+        let draws = Draws { seeds: 1, ..self.draws };
+        Self { draws, view: Some(View::default()), ..self.clone() }.trials()
+    }
+
     /// `summaries` answer all of [`Study::trials`], in order. Judging a part of them, and going on
     /// until something is clear, would pass noise off as an effect.
     pub fn conclude(&self, summaries: &[Arc<Summary>]) -> Comparison {
@@ -139,6 +145,13 @@ impl Study {
                  submissions by seconds, and say nothing of other weeks."
             }
         })];
+        if self.baseline.trace.as_ref().is_some_and(|source| source.cluster_unconfirmed) {
+            conditions.push(
+                "The cluster's size and limits are guessed from the trace; give the real ones \
+                 before relying on this."
+                    .into(),
+            );
+        }
         if let Some(day) = self.from_day {
             conditions.push(format!(
                 "The change applies from the start of day {}, and the figures cover the whole period.",

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::trial::pairs;
 use super::{Draws, Refusal, Summary, Trial};
 use crate::analysis::{Effect, Metric, Subject, chosen_effects};
-use crate::scenario::{Group, Scenario};
+use crate::scenario::{Group, Parameter, Scenario};
 
 /// A key and a value, as `--set` takes them.
 pub type Setting = (String, String);
@@ -44,6 +44,64 @@ pub struct SweepRow {
     pub impossible_jobs: f64,
 }
 
+impl Axis {
+    /// Reads `KEY=A,B,C`, or `KEY=FROM..TO:COUNT` for evenly spaced values (5 without a count).
+    pub fn read(text: &str, scenario: &Scenario) -> Result<Self, Refusal> {
+        let malformed = || Refusal(format!("\"{text}\" is not KEY=A,B,C or KEY=FROM..TO:COUNT"));
+        let (key, values) = text.split_once('=').ok_or_else(malformed)?;
+        let key = scenario.parameter(key)?.key;
+        let Some((from, rest)) = values.split_once("..") else {
+            let values: Vec<String> = values.split(',').map(|each| each.trim().into()).collect();
+            // "0,50,000" could be two weights or three.
+            let is_thousands = |each: &&String| {
+                each.len() == 3 && each.starts_with('0') && each.parse::<u32>().is_ok()
+            };
+            return match values.iter().find(is_thousands) {
+                Some(_) => Err(Refusal("commas part the values, so write 50000 for 50,000".into())),
+                None => Ok(Self { key, values }),
+            };
+        };
+        let (to, count) = rest.rsplit_once(':').unwrap_or((rest, "5"));
+        let count =
+            count.trim().parse().ok().filter(|count| (2..=Sweep::POINTS_MAX).contains(count));
+        let number = |end: &str| {
+            let mut tried = scenario.clone();
+            tried.set(&key, end)?;
+            tried.parameter(&key)?.value.number().ok_or_else(malformed)
+        };
+        Ok(Self::even(
+            &scenario.parameter(&key)?,
+            number(from)?,
+            number(to)?,
+            count.ok_or_else(malformed)?,
+        ))
+    }
+
+    /// The ends are in the parameter's unit. Whole-number settings may give fewer than `count`.
+    pub fn even(parameter: &Parameter, from: f64, to: f64, count: usize) -> Self {
+        let value = |step: usize| {
+            let number = from + (to - from) * step as f64 / (count.max(2) - 1) as f64;
+            super::probes::value_text(parameter, number)
+        };
+        let mut values: Vec<_> = (0..count).map(value).collect();
+        values.dedup();
+        Self { key: parameter.key.clone(), values }
+    }
+}
+
+impl Figure {
+    /// The four headline figures, and each member's waits and hours.
+    pub fn main(scenario: &Scenario) -> Vec<Self> {
+        let headlines = [Metric::Utilization, Metric::MeanWait, Metric::P95Wait, Metric::ShareGap];
+        let mut figures = Vec::from(headlines.map(|metric| Self { metric, account: None }));
+        for member in scenario.members() {
+            let own = [Metric::MeanWait, Metric::P95Wait, Metric::GpuHours];
+            figures.extend(own.map(|metric| Self { metric, account: Some(member.name.clone()) }));
+        }
+        figures
+    }
+}
+
 impl Sweep {
     pub const POINTS_MAX: usize = 10_000;
 
@@ -55,7 +113,10 @@ impl Sweep {
         axes: &[Axis],
     ) -> Result<Self, Refusal> {
         let mut points = vec![Vec::new()];
-        for axis in axes {
+        for (place, axis) in axes.iter().enumerate() {
+            if axis.values.is_empty() || axes[..place].iter().any(|other| other.key == axis.key) {
+                return Err(Refusal(format!("{} needs one list of values", axis.key)));
+            }
             if points.len().saturating_mul(axis.values.len()) > Self::POINTS_MAX {
                 return Err(Refusal(format!("a sweep has at most {} points", Self::POINTS_MAX)));
             }
@@ -85,7 +146,7 @@ impl Sweep {
     pub fn scenario(&self, point: usize) -> Result<Scenario, Refusal> {
         let mut scenario = Scenario::clone(&self.baseline);
         for (key, value) in &self.points[point] {
-            scenario.set(key, value).map_err(|error| Refusal(error.to_string()))?;
+            scenario.set(key, value)?;
         }
         super::validate(&scenario)?;
         if scenario.days != self.baseline.days || scenario.seed != self.baseline.seed {

@@ -65,11 +65,11 @@ pub struct Draws {
 
 impl Draws {
     pub const DEFAULT_SEEDS: u32 = 32;
-    pub const SEEDS: std::ops::RangeInclusive<u32> = 2..=10_000;
+    pub const SEEDS_MAX: u32 = 10_000;
 
-    pub fn new(scenario: &Scenario, has_trace: bool, seeds: u32) -> Self {
-        let seeds = seeds.clamp(*Self::SEEDS.start(), *Self::SEEDS.end());
-        let (sampling, seeds) = match (has_trace, scenario.days / 7) {
+    pub fn new(scenario: &Scenario, seeds: u32) -> Self {
+        let seeds = seeds.clamp(2, Self::SEEDS_MAX);
+        let (sampling, seeds) = match (scenario.trace.is_some(), scenario.days / 7) {
             (false, _) => (Sampling::Seeds, seeds),
             (true, FEWEST_TRACE_WEEKS..) => (Sampling::TraceWeeks, 1),
             (true, _) => (Sampling::JitteredTrace, seeds),
@@ -85,6 +85,11 @@ impl Draws {
             scenario: scenario.clone(),
             change: None,
         })
+    }
+
+    /// How many of a scenario's days each figure covers.
+    pub fn days_each(self, days: u32) -> u32 {
+        if self.sampling == Sampling::TraceWeeks { 7 } else { days }
     }
 
     /// Such as "32 simulated weeks".

@@ -1,5 +1,7 @@
 //! Figures, comparisons and the commands that print them.
 
+#[cfg(feature = "cli")]
+mod commands;
 mod comparisons;
 mod figures;
 mod schedule;
