@@ -57,8 +57,13 @@ impl Scenario {
     /// Accounts that partitions name come too, or their nodes would stand idle.
     fn invent_accounts(&mut self) {
         let named = self.partitions.iter().filter_map(|partition| partition.allow_accounts.first());
-        let names: BTreeSet<String> =
+        let mut names: BTreeSet<String> =
             named.cloned().chain(INVENTED_ACCOUNTS.map(Into::into)).collect();
+        let needed = self.accounts_to_fill_under_caps();
+        if needed > names.len() {
+            names.extend((names.len()..needed).map(|number| format!("group-{:03}", number + 1)));
+            self.demand.user_skew = 0.4;
+        }
         let has_members = self.members().next().is_some();
         for name in names.into_iter().filter(|name| !has_members && name != ROOT) {
             self.accounts.push(Account { name, parent: ROOT.into(), ..Account::default() });
@@ -68,6 +73,17 @@ impl Scenario {
         for account in leaves.take(MOST_ACCOUNTS) {
             account.invent_users(MOST_USERS);
         }
+    }
+
+    /// A few accounts, each with one heavy user, cannot fill a cluster that caps them tightly.
+    fn accounts_to_fill_under_caps(&self) -> usize {
+        let tres = self.main_tres();
+        let most_held = |pool: &Pool| {
+            let cap = |limit| u64::from(self.tightest(pool.partition, &[limit], &tres));
+            cap(Limit::MaxTRESPA).min(cap(Limit::MaxTRESPU) * MOST_USERS as u64 / 2)
+        };
+        let most_held = self.pools().iter().map(most_held).max().unwrap_or(u64::MAX);
+        (2 * self.capacity() / most_held.max(1)).min(MOST_ACCOUNTS as u64) as usize
     }
 
     /// Each node group goes to the partition that suits ordinary work best.
@@ -195,7 +211,9 @@ impl Scenario {
                 // The tree is not validated yet, and may have a loop.
                 let line: Vec<_> = line.take(self.accounts.len()).collect();
                 let may_submit = kind.routes.iter().all(|route| self.admits(route, &line));
-                if may_submit { 1.0 / (rank + 1) as f64 } else { 0.0 }
+                // The first asks for about five times as much as the last, however many there are.
+                let rank = rank + accounts.len().div_ceil(5);
+                if may_submit { 1.0 / rank as f64 } else { 0.0 }
             };
             let weights: Vec<_> = accounts.iter().enumerate().map(weight).collect();
             let total = weights.iter().sum::<f64>().max(f64::MIN_POSITIVE);

@@ -60,7 +60,6 @@ fn generated_jobs_lie_within_the_ranges_of_public_traces() {
     for seed in 0..40 {
         let workload = generate(&preset("empire-ai", &[("Seed", &seed.to_string())]), 26 * WEEK);
         for (name, value, range) in figures(&workload, 26.0 * 7.0) {
-            println!("seed {seed}: {name} {value:.3}");
             assert!(range.contains(&value), "seed {seed}: {name} is {value}, not in {range:?}");
         }
     }
