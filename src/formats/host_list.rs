@@ -76,6 +76,9 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 fn expand_item(item: &str, room: usize) -> Result<Vec<String>, String> {
     let too_many = || format!("names more than {MAX_NODES} nodes, the most that can be simulated");
     let malformed = || "is not of the form gpu[01-04,07]".to_owned();
+    if item.contains(['=', '"']) {
+        return Err(malformed());
+    }
     if item.split(['[', ']']).step_by(2).map(str::len).sum::<usize>() > 255 {
         return Err("holds a name longer than 255 characters".to_owned());
     }

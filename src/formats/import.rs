@@ -43,7 +43,8 @@ pub struct Imported {
 
 pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
     let mut notes = Notes::default();
-    let sorted = Sorted::new(files, &mut notes)?;
+    let mut sorted = Sorted::new(files, &mut notes)?;
+    let database = sorted.read_database(&mut notes)?;
     let Choices { base, trace: given, mut columns, placement } = choices;
     let saved = sorted.document.as_ref().and_then(|scenario| scenario.trace.as_ref());
     if let Some(source) = saved.filter(|_| columns.is_empty()) {
@@ -63,7 +64,6 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
         return Err(trace::missing(source));
     }
     let conf = Conf::read(&pairs(&sorted.confs), &mut notes)?;
-    let database = sorted.read_database(&mut notes)?;
     let base = sorted.document.clone().or(base);
     let parts = Parts { base, conf, database, trace: trace.as_ref(), placement };
     let (scenario, counts) = assemble(parts, &mut notes)?;
@@ -178,13 +178,13 @@ impl<'a> Sorted<'a> {
         }
     }
 
-    fn read_database(&self, notes: &mut Notes) -> Result<Database> {
+    fn read_database(&mut self, notes: &mut Notes) -> Result<Database> {
         let mut database = Database::default();
         for (name, text) in &self.dumps {
             read_dump(text, &mut database, notes).map_err(|error| error.in_file(name))?;
         }
-        for (listing, header, (name, text)) in &self.listings {
-            read_listing(*listing, header.clone(), text, &mut database, notes)
+        for (listing, header, (name, text)) in &mut self.listings {
+            read_listing(*listing, header, text, &mut database, notes)
                 .map_err(|error| error.in_file(name))?;
         }
         let names = self.listings.iter().filter(|it| it.0 != Listing::Qos).map(|it| it.2.0);

@@ -7,7 +7,6 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 
 pub(super) type Cells<'a> = Vec<Cow<'a, str>>;
 
-#[derive(Clone, Debug)]
 pub(super) struct Header {
     /// Counted from 1.
     pub line: u32,
@@ -20,7 +19,7 @@ pub(super) struct Header {
     layout: Layout,
 }
 
-#[derive(Clone, Debug)]
+/// Not `Clone`: a clone of csv-core's reader loses its tables and never finishes a row.
 enum Layout {
     /// With a reader for the rows that hold quotes, where the separator is one byte.
     Separated(String, Option<Box<csv_core::Reader>>),
@@ -163,6 +162,15 @@ impl Header {
         };
         separated.chain([spaced]).map(header).collect()
     }
+}
+
+/// Whether the cells are a sentence or a sum that a person added to a table.
+pub(super) fn is_remark(cells: &Cells) -> bool {
+    let mut filled = cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
+    let first = filled.next().unwrap_or_default();
+    // Slurm would print an account or a QOS of this name in lower case.
+    ["Total", "Totals", "TOTAL", "Sum", "Grand Total"].contains(&first.trim_end_matches(':'))
+        || (first.contains(' ') && filled.next().is_none())
 }
 
 pub(super) fn empty_at_end(cells: &Cells) -> usize {

@@ -10,8 +10,10 @@ use super::error::quoted;
 use crate::scenario::{Duration, PreemptMode};
 
 pub(super) fn number<T: FromStr>(text: &str) -> Result<T, String> {
-    // A spreadsheet may have written 30 as 30.0.
-    let whole = text.split_once('.').filter(|(_, zeros)| zeros.bytes().all(|digit| digit == b'0'));
+    // A spreadsheet may have written 30 as 30.0, but 30.000 may be thirty thousand.
+    let whole = text
+        .split_once('.')
+        .filter(|(_, zeros)| zeros.len() != 3 && zeros.bytes().all(|digit| digit == b'0'));
     let whole = whole.map_or(text, |(whole, _)| whole);
     whole
         .parse()

@@ -3,7 +3,7 @@
 use super::fields::{is_descriptive, is_limit};
 use super::tree::{Database, Fields, Place};
 use crate::formats::error::quoted;
-use crate::formats::table::{Header, empty_at_end, is_blank, lines};
+use crate::formats::table::{Header, empty_at_end, is_blank, is_remark, lines};
 use crate::formats::{Error, Notes, Result, commands};
 use crate::scenario::ROOT;
 
@@ -84,7 +84,7 @@ impl Listing {
 
 pub fn read_listing(
     listing: Listing,
-    mut header: Header,
+    header: &mut Header,
     text: &str,
     database: &mut Database,
     notes: &mut Notes,
@@ -92,14 +92,17 @@ pub fn read_listing(
     let refuse = |line, cause: String| {
         Error::at(line, format!("{cause}. Export it with: {}", listing.command()))
     };
-    if let Some(name) = listing.missing_column(&header) {
+    if let Some(name) = listing.missing_column(header) {
         let cause = format!("there is no {name} column, so no tree of accounts can be built");
         return Err(refuse(header.line, cause));
     }
     let mut ancestors = Vec::new();
     for (number, line) in lines(text).skip(header.line as usize).filter(|(_, it)| !is_blank(it)) {
         let cells = header.split(line);
-        if header.is_repeated(&cells) || (cells.len() == 1 && header.names.len() > 1) {
+        if header.is_repeated(&cells)
+            || is_remark(&cells)
+            || (cells.len() == 1 && header.names.len() > 1)
+        {
             continue;
         }
         let may_be_trimmed = header.separator().is_some_and(|separator| separator != "|");

@@ -10,6 +10,22 @@ use crate::formats::{Error, Notes, Result, base_name};
 /// Real sites have a handful; this stops includes that multiply.
 const MAX_FILES_READ: usize = 1000;
 
+/// Keys that mean nothing at the start of a line.
+const OF_A_LINE: [&str; 12] = [
+    "cpus",
+    "sockets",
+    "corespersocket",
+    "threadspercore",
+    "realmemory",
+    "gres",
+    "nodes",
+    "default",
+    "maxtime",
+    "defaulttime",
+    "prioritytier",
+    "tresbillingweights",
+];
+
 /// The entries of every configuration file given.
 #[derive(Default)]
 pub struct Conf<'a> {
@@ -163,6 +179,13 @@ impl<'a> Conf<'a> {
         let owns_line = ["nodename", "partitionname", "nodeset"].contains(&first.as_str());
         if has_stray_words && !shown && (owns_line || is_modelled(&first)) {
             let cause = "a value has a space in it. Remove the space, or put the value in quotes";
+            return Err(record.entries[&first].error(cause));
+        }
+        if owns_line && record.text(&first).is_empty() {
+            return Err(record.entries[&first].error("the name is missing"));
+        }
+        if !shown && OF_A_LINE.contains(&first.as_str()) {
+            let cause = "this belongs on a NodeName or PartitionName line. Is a \\ missing from the line above?";
             return Err(record.entries[&first].error(cause));
         }
         match first.as_str() {

@@ -6,10 +6,11 @@ use super::entries::{Conf, Record};
 use super::nodes::Node;
 use super::settings::{Selection, read_defaults, weights};
 use crate::formats::host_list::{compress, expand, split_number};
+use crate::formats::notes::{counted, listed};
 use crate::formats::values::{
     is_one_of, is_unset, list, minutes, names, number, optional, preempt_mode, yes_or_no,
 };
-use crate::formats::{MAX_PARTITIONS, Notes, Result};
+use crate::formats::{MAX_NODES, MAX_PARTITIONS, Notes, Result};
 use crate::scenario::{NodeGroup, Partition, PreemptMode};
 
 /// A partition described twice has its later description.
@@ -28,6 +29,7 @@ pub fn read_partitions(
     let positions: BTreeMap<&str, usize> =
         nodes.iter().enumerate().map(|(position, node)| (node.name.as_str(), position)).collect();
     let mut read: Vec<(Partition, Vec<bool>)> = Vec::new();
+    let mut absent = BTreeSet::new();
     for record in &conf.partitions {
         let mut partition = read_partition(record, selection, notes)?;
         if record.shown && partition.preempt_mode == Some(cluster_mode) {
@@ -37,7 +39,14 @@ pub fn read_partitions(
         for (earlier, _) in &mut read {
             earlier.default &= !partition.default;
         }
-        read.push((partition, members(record, conf, nodes, &positions)?));
+        read.push((partition, members(record, conf, nodes, &positions, &mut absent)?));
+    }
+    if !absent.is_empty() && !nodes.is_empty() {
+        let count = counted(absent.len(), "node");
+        notes.assume(format!(
+            "partitions go without {count} with no NodeName line in service: {}",
+            listed(absent)
+        ));
     }
     let firsts: Vec<usize> = (0..nodes.len())
         .filter(|&at| {
@@ -79,6 +88,7 @@ fn members(
     conf: &Conf,
     nodes: &[Node],
     positions: &BTreeMap<&str, usize>,
+    absent: &mut BTreeSet<String>,
 ) -> Result<Vec<bool>> {
     let mut members = vec![false; nodes.len()];
     let mut named = record.read("nodes", expand)?.unwrap_or_default();
@@ -96,6 +106,8 @@ fn members(
         match positions.get(name.as_str()) {
             Some(&position) => members[position] = true,
             None if name.eq_ignore_ascii_case("all") => members.fill(true),
+            None if conf.node_sets.iter().any(|set| set.text("nodeset") == name) => {}
+            None if absent.len() < MAX_NODES => _ = absent.insert(name.clone()),
             None => {}
         }
     }

@@ -158,7 +158,8 @@ fn words(settings: &Settings) -> Result<String> {
         match shlex::try_quote(value) {
             // It takes these out of a name, which would then mean another.
             _ if value.contains(['"', '\'']) => Err(not_a_name(value)),
-            _ if value.is_empty() => Ok(format!(" {key}=\\\"\\\"")),
+            // A condition for no partition needs the quotes to reach it.
+            _ if value.is_empty() && *key == "partition" => Ok(format!(" {key}='\"\"'")),
             _ if value.chars().all(is_plain) => Ok(format!(" {key}={value}")),
             Ok(value) => Ok(format!(" {key}={value}")),
             Err(_) => Err(not_a_name(value)),
@@ -207,7 +208,7 @@ fn qos_settings(qos: &Qos) -> Settings {
         ("PreemptMode", qos.preempt_mode.map_or("cluster".to_owned(), word)),
         ("PreemptExemptTime", or_cleared(qos.preempt_exempt_time)),
         ("GraceTime", qos.grace_time.to_string()),
-        ("MinPrioThreshold", or_cleared(Some(qos.min_prio_thresh).filter(|&least| least > 0))),
+        ("MinPrioThresh", or_cleared(Some(qos.min_prio_thresh).filter(|&least| least > 0))),
     ]
 }
 

@@ -145,7 +145,8 @@ fn cell(job: &Value, field: Field) -> String {
 /// Newer releases wrap a number in an object that says whether it is set.
 fn number(value: &Value) -> Option<u64> {
     let is_set = value["set"] == true && value["infinite"] != true;
-    if is_set { value["number"].as_u64() } else { value.as_u64() }
+    let number = if is_set { &value["number"] } else { value };
+    number.as_f64().filter(|number| *number >= 0.0).map(|number| number as u64)
 }
 
 fn id(job: &Value) -> String {

@@ -8,9 +8,9 @@ use super::row::{RowReader, is_missing, length};
 use super::store::Trace;
 use crate::formats::error::quoted;
 use crate::formats::notes::counted;
-use crate::formats::table::{Cells, Header, is_blank, lines};
+use crate::formats::table::{Cells, Header, is_blank, is_remark, lines};
 use crate::formats::time_stamp::{self, DateOrder};
-use crate::formats::values::is_one_of;
+
 use crate::formats::{Error, Need, Result, commands, tres_list};
 
 /// Columns of free text, the likeliest to hold a separator first.
@@ -147,12 +147,7 @@ impl Records {
             }
         }
         let Err(cause) = self.rows.read(cells, trace) else { return Ok(()) };
-        let filled: Vec<&str> =
-            cells.iter().map(|it| it.trim()).filter(|it| !it.is_empty()).collect();
-        let first = filled.first().copied().unwrap_or_default();
-        // A remark or a sum below the table.
-        if filled.len() == 1 && first.contains(' ') || is_one_of(first, &["total", "totals", "sum"])
-        {
+        if is_remark(cells) {
             self.stray_lines += 1;
             return Ok(());
         }

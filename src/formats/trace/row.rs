@@ -217,14 +217,21 @@ pub fn length(text: &str, unit: Option<i64>) -> Result<u32> {
     clock.parse().map(|Duration(seconds)| seconds)
 }
 
-/// A comma before three digits may group thousands, so that form is no number.
+/// With a decimal point or comma. In `2,951` the comma may be either kind, so that is no number.
 fn decimal(text: &str) -> Option<f64> {
-    let number = match text.split_once(',') {
-        Some((_, digits)) if digits.len() == 3 => None,
-        Some((whole, digits)) => format!("{whole}.{digits}").parse().ok(),
-        None => text.parse().ok(),
+    let grouped = || {
+        let (whole, fraction) = text.rsplit_once([',', '.']).unwrap_or((text, "0"));
+        let mark = text[whole.len()..].chars().next();
+        let mut groups = whole.split(|it| ",. \u{a0}\u{202f}".contains(it) && Some(it) != mark);
+        let first = groups.next()?;
+        let is_clear =
+            groups.clone().all(|group| group.len() == 3) && (fraction.len() != 3 || first != whole);
+        format!("{first}{}.{fraction}", groups.collect::<String>())
+            .parse()
+            .ok()
+            .filter(|_| is_clear)
     };
-    number.filter(|number: &f64| number.is_finite() && *number >= 0.0)
+    text.parse().ok().or_else(grouped).filter(|number: &f64| number.is_finite() && *number >= 0.0)
 }
 
 fn state(text: &str) -> Option<State> {

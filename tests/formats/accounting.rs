@@ -1,0 +1,100 @@
+use fairshare_explorer::scenario::{
+    Account, Duration, Limit, LimitValue, QosFlag, Scenario, Shares, Tres,
+};
+
+use crate::{assert_refused, read, recorded};
+
+fn tree(scenario: &Scenario) -> Vec<Account> {
+    scenario.accounts.iter().map(|account| Account { demand: None, ..account.clone() }).collect()
+}
+
+#[test]
+fn each_listing_gives_the_tree_of_the_dump() {
+    let expected = tree(&read(&[&recorded("assoc.cfg")]).scenario);
+    let names: Vec<&str> = expected.iter().map(|account| account.name.as_str()).collect();
+    assert_eq!(names, ["root", "northern-institute", "computational-biology", "lab-ash", "south"]);
+    assert_eq!(expected[2].association.shares, Shares::Parent);
+    let typed = LimitValue::PerTres([(Tres::GpuType("h200".into()), 4)].into());
+    assert_eq!(expected[4].association.limits[&Limit::GrpTRES], typed);
+    assert_eq!(expected[4].users[1].partition.as_deref(), Some("gpu"));
+    for name in ["sacctmgr-show-assoc-format-P.txt", "sacctmgr-show-assoc-tree-P.txt"] {
+        assert_eq!(tree(&read(&[&recorded(name)]).scenario), expected, "{name}");
+    }
+}
+
+#[test]
+fn sshare_gives_usage_and_the_tree_that_a_flat_listing_lacks() {
+    let flat = recorded("sacctmgr-show-assoc-P.txt");
+    assert_refused(&[&flat], "ParentName");
+    let accounts = read(&[&recorded("sshare-a-l-P.txt"), &flat]).scenario.accounts;
+    assert_eq!(accounts[3].parent, "northern-institute");
+    let usage =
+        accounts[4].users.iter().map(|user| (user.name.as_str(), user.association.raw_usage));
+    assert!(usage.eq([("ada", 40_140.0), ("dee", 1079.0)]));
+    assert!(accounts.iter().all(|account| account.association.raw_usage == 0.0));
+}
+
+#[test]
+fn fixed_width_is_read_unless_it_is_cut_short() {
+    let qos = read(&[&recorded("sacctmgr-show-qos.txt")]).scenario.qos;
+    assert_eq!(qos, read(&[&recorded("qos.txt")]).scenario.qos);
+    let saved = recorded("qos.txt").replace('|', "\",\"").replace('\n', "\"\r\n\"");
+    assert_eq!(qos, read(&[&format!("\"{saved}Total\",100\r\n")]).scenario.qos);
+    assert_eq!(qos[0].limits[&Limit::MaxSubmitPU], LimitValue::Count(200));
+    assert_eq!(qos[1].limits[&Limit::MaxWall], LimitValue::Count(1440));
+    assert_eq!((qos[1].usage_factor, &qos[1].flags), (2.0, &[QosFlag::DenyOnLimit].into()));
+    assert_refused(&[&recorded("sshare-a.txt")], "line 6: Account is cut short");
+    assert_refused(&[&recorded("sacctmgr-show-assoc.txt")], "sacctmgr -P show assoc");
+    let part = read(&["\
+[me@login ~]$ sshare -A lab
+ Account       User  RawShares  RawUsage  ...
+ ------- ---------- ---------- ---------  ...
+ lab                        40       900  ...
+  lab           ann          1       600  ...
+"]);
+    let lab = &part.scenario.accounts[1];
+    assert_eq!((lab.association.raw_usage, lab.users[0].association.raw_usage), (300.0, 600.0));
+}
+
+#[test]
+fn reads_a_dump_with_qos_and_edits_of_the_list() {
+    let imported = read(&["\
+QOS - 'low':PreemptExemptTime=90:UsageThreshold=0.5:MaxTRESPerUser=gres/gpu:a100=2,mem=1.50T
+QOS - 'part':Flags='Relative':GrpTRES=cpu=50
+Cluster - 'c':QOS='low,normal'
+Parent - root
+Account - 'Lab':Description='Bob's: lab':QOS='+high,-low':GrpWall=10:GrpCPUs=64
+Parent - \"lab\"
+User - 'zed':fairshare=parent:MaxWallDurationPerJob=720
+User - 'ann'
+"]);
+    let Scenario { qos, accounts, .. } = &imported.scenario;
+    assert_eq!(qos[0].preempt_exempt_time, Some(Duration(90)));
+    let per_user = [(Tres::Mem, 1_572_864), (Tres::GpuType("a100".into()), 2)];
+    assert_eq!(qos[0].limits[&Limit::MaxTRESPU], LimitValue::PerTres(per_user.into()));
+    assert!(qos[1].limits.is_empty());
+    let lab = &accounts[1];
+    assert_eq!(lab.association.qos, Some(vec!["high".into(), "normal".into()]));
+    assert_eq!(
+        lab.association.limits[&Limit::GrpTRES],
+        LimitValue::PerTres([(Tres::Cpu, 64)].into())
+    );
+    assert_eq!(lab.users[1].association.limits[&Limit::MaxWall], LimitValue::Count(720));
+    let notes = imported.notes.not_modelled().join("\n");
+    assert!(
+        ["GrpWall", "UsageThreshold", "Relative"].iter().all(|it| notes.contains(it)),
+        "{notes}"
+    );
+}
+
+#[test]
+fn refuses_what_gives_no_tree() {
+    assert_refused(&["Cluster - 'a'\nCluster - 'b'"], "line 2: this mixes the clusters");
+    assert_refused(&["Cluster - 'a'\nParent - 'gone'"], "line 2: no line above adds");
+    assert_refused(&["Account|ParentName|User|Share\na|b||1\nb|a||1"], "lies below itself");
+    assert_refused(&["Cluster|User|QOS\nc|ann|normal"], "no Account column");
+    assert_refused(&["root|||0.000000|500||\n root|ann|1|0.100000|0|0.0|1.0"], "sshare -a");
+    assert_refused(&["add account lab Fairshare=3"], "sacctmgr dump");
+    let many: String = (0..50_001).map(|number| format!("User - 'u{number}'\n")).collect();
+    assert_refused(&[&many], "more than 50000 associations");
+}
