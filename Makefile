@@ -3,7 +3,7 @@ WITH := scripts/with-tools
 PORT ?= 8080
 WASM := --target wasm32-unknown-unknown --no-default-features --features web
 
-.PHONY: serve dev quick dist test test-rust test-slurm test-browser native bench lint
+.PHONY: serve dev quick dist test test-rust test-slurm test-browser native examples bench lint
 
 serve: ## Build the site and serve it
 	$(WITH) site trunk serve --release --port $(PORT) --dist target/site
@@ -23,15 +23,18 @@ test-rust:
 	$(WITH) rust cargo test --locked --features web
 
 native:
-	$(WITH) rust cargo build --locked --release --bin fairshare --example answer --example requests
+	$(WITH) rust cargo build --locked --release --bin fairshare
+
+examples:
+	$(WITH) rust cargo build --locked --features web --examples
 
 test-slurm: native
 	python3 tests/slurm/check.py target/release/fairshare tests/slurm/cases
 
-test-browser: dist native ## Includes the check that native and wasm runs agree
+test-browser: dist examples ## Includes the check that native and wasm runs agree
 	$(WITH) browser node --test --test-concurrency=1 tests/browser/*.test.js
 
-bench: dist native
+bench: dist examples
 	$(WITH) browser node benches/browser.js
 
 lint:

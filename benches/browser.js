@@ -1,4 +1,5 @@
 // Times the built site in Chromium. Every time is a worker's round trip or the page's own measure.
+/* global fairshareHost */
 import { execFileSync } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { cpus } from "node:os";
@@ -26,7 +27,7 @@ function inputs() {
       return file;
     }),
   );
-  const lines = execFileSync("target/release/examples/requests", files, { maxBuffer: 2 ** 29 });
+  const lines = execFileSync("target/debug/examples/requests", files, { maxBuffer: 2 ** 29 });
   return lines.toString().trim().split("\n");
 }
 

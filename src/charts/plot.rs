@@ -8,7 +8,7 @@ use plotters::prelude::{
     BLACK, Cartesian2d, DrawingArea, IntoDrawingArea, PathElement, Polygon, Text,
 };
 
-use super::canvas::{Canvas, STEPS_PER_PIXEL};
+use super::canvas::{CHARACTER_WIDTH, Canvas, STEPS_PER_PIXEL, escape};
 use super::{Chart, Form, Series, axis, pile};
 
 /// With more series than this, markers would hide the curves.
@@ -21,13 +21,11 @@ pub struct Frame {
     pub height: u32,
     /// Margins and strokes grow with it, as a projector needs.
     pub type_size: f64,
-    /// Charts that are stacked over one time axis label it once.
-    pub time_labels: bool,
 }
 
 impl Frame {
     pub fn new(width: u32, height: u32) -> Self {
-        Self { width, height, type_size: 11.0, time_labels: true }
+        Self { width, height, type_size: 11.0 }
     }
 
     /// Where the time axis starts and ends.
@@ -38,13 +36,13 @@ impl Frame {
 
     fn top_and_bottom(self) -> (f64, f64) {
         let top = 0.7 * self.type_size;
-        let below = if self.time_labels { 1.9 } else { 0.6 } * self.type_size;
+        let below = 1.9 * self.type_size;
         (top, (f64::from(self.height) - below).max(top + 1.0))
     }
 }
 
 pub fn plot(chart: &Chart, frame: Frame) -> String {
-    let Frame { width, height, type_size, .. } = frame;
+    let Frame { width, height, type_size } = frame;
     let steps = |pixels: f64| (pixels * STEPS_PER_PIXEL).round() as i32;
     let svg = RefCell::new(format!(
         r#"<svg width="{width}" height="{height}" viewBox="0 0 {width} {height}"><g transform="scale({})" font-size="{}" stroke-linejoin="round">"#,
@@ -58,11 +56,11 @@ pub fn plot(chart: &Chart, frame: Frame) -> String {
         0.0..f64::from(chart.top),
         (steps(left)..steps(right), steps(bottom)..steps(top)),
     ));
-    let mut painter = Painter { chart, frame, svg: &svg, area, markers: String::new() };
+    let mut painter = Painter { chart, frame, svg: &svg, area, overlay: String::new() };
     painter.axes();
     painter.all_series();
     painter.rules();
-    format!("{}</g>{}</svg>", svg.borrow(), painter.markers)
+    format!("{}</g>{}</svg>", svg.borrow(), painter.overlay)
 }
 
 /// Points are a part of the time span, from 0 to 1, and a value.
@@ -73,7 +71,8 @@ struct Painter<'a> {
     frame: Frame,
     svg: &'a RefCell<String>,
     area: DrawingArea<Canvas<'a>, Cartesian2d<RangedCoordf64, RangedCoordf64>>,
-    markers: String,
+    /// Markers and labels, in pixels, above everything else.
+    overlay: String,
 }
 
 impl Painter<'_> {
@@ -97,13 +96,11 @@ impl Painter<'_> {
                 self.text(label, (0.0, (*value).into()), (-0.6, 0.35));
             }
         });
-        if self.frame.time_labels {
-            self.group(r#"fill="currentColor" opacity=".72" text-anchor="middle""#, || {
-                for tick in times.iter().filter(|tick| along(tick.label_time) < 0.97) {
-                    self.text(&tick.label, (along(tick.label_time), 0.0), (0.0, 1.45));
-                }
-            });
-        }
+        self.group(r#"fill="currentColor" opacity=".72" text-anchor="middle""#, || {
+            for tick in times.iter().filter(|tick| along(tick.label_time) < 0.97) {
+                self.text(&tick.label, (along(tick.label_time), 0.0), (0.0, 1.45));
+            }
+        });
     }
 
     fn all_series(&mut self) {
@@ -143,18 +140,23 @@ impl Painter<'_> {
         }
     }
 
-    fn rules(&self) {
+    fn rules(&mut self) {
         for rule in self.chart.rules.iter().filter(|rule| rule.value <= self.chart.top) {
             let paint =
                 format!(r#"{} stroke-dasharray="15 30""#, self.stroke("currentColor", 1.25));
             self.group(&paint, || self.level(rule.value));
-            // The halo keeps the label legible over a stack; the page sets it to its background.
-            let halo = r##"class="halo" stroke="#fff" stroke-width="35" paint-order="stroke""##;
-            let near_top = rule.value > 0.9 * self.chart.top;
-            self.group(&format!(r#"{halo} fill="currentColor" text-anchor="end""#), || {
-                let offset = (-0.4, if near_top { 1.15 } else { -0.4 });
-                self.text(&rule.label, (1.0, rule.value.into()), offset);
-            });
+            let size = self.frame.type_size;
+            let (right, level) = self.pixel((1.0, rule.value.into()));
+            let width = (rule.label.chars().count() as f64 * 0.93 * CHARACTER_WIDTH + 1.0) * size;
+            let (x, y, height) = (right - width - 0.5 * size, level - 0.7 * size, 1.4 * size);
+            // The plate keeps the label legible over a stack; the page sets it to its background.
+            let _ = write!(
+                self.overlay,
+                r##"<g transform="translate({x:.1} {y:.1})"><rect class="plate" width="{width:.1}" height="{height:.1}" rx="3" fill="#fff" opacity=".92"/><text x="{:.1}" y="{:.1}" font-size="{size}" fill="currentColor" text-anchor="middle">{}</text></g>"##,
+                width / 2.0,
+                1.05 * size,
+                escape(&rule.label)
+            );
         }
     }
 
@@ -196,15 +198,19 @@ impl Painter<'_> {
 
     fn markers_per_series(&self) -> usize {
         let shown = self.chart.series.iter().filter(|series| !series.faded).count();
-        if shown > MOST_MARKED_SERIES { 0 } else { (self.frame.width as usize / 300).max(1) }
+        if shown > MOST_MARKED_SERIES { 0 } else { (self.frame.width as usize / 250).max(1) }
     }
 
     fn mark(&mut self, series: &Series, point: Point) {
         if !series.faded {
-            let (x, y) = self.area.map_coordinate(&point);
-            let [x, y] = [x, y].map(|steps| f64::from(steps) / STEPS_PER_PIXEL);
-            self.markers += &series.ink.marker(x, y);
+            let (x, y) = self.pixel(point);
+            self.overlay += &series.ink.marker(x, y);
         }
+    }
+
+    fn pixel(&self, point: Point) -> (f64, f64) {
+        let (x, y) = self.area.map_coordinate(&point);
+        (f64::from(x) / STEPS_PER_PIXEL, f64::from(y) / STEPS_PER_PIXEL)
     }
 
     fn points<'v>(&self, values: &'v [f32]) -> impl DoubleEndedIterator<Item = Point> + use<'v> {

@@ -150,7 +150,7 @@ test("native and wasm runs of every preset give the same bytes", async () => {
   const traffic = await page.evaluate(() => globalThis.traffic.map(({ request, answer }) => ({ request, answer })));
   assert.equal(traffic.length, 2 * presets);
   const input = traffic.map(({ request }) => `${request}\n`).join("");
-  const native = execFileSync("target/release/examples/answer", { input, maxBuffer: 2 ** 28 });
+  const native = execFileSync("target/debug/examples/answer", { input, maxBuffer: 2 ** 28 });
   const lines = native.toString().split("\n");
   traffic.forEach(({ answer }, index) => {
     assert.ok(answer.startsWith('{"Ok"'), answer);

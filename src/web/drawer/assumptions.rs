@@ -12,6 +12,9 @@ const MOST_ROWS: usize = 200;
 
 /// The line that goes with every result.
 pub fn caveat(scenario: &Scenario) -> String {
+    if scenario.trace.is_some() {
+        return "The jobs come from a trace.".into();
+    }
     let invented = if scenario.marks().is_empty() { "The demand is invented." } else { DISCLAIMER };
     format!("{invented} Seed {}.", scenario.seed)
 }
