@@ -6,6 +6,8 @@ use crate::analysis::{AccountCurves, Curves};
 
 /// Level FS has no upper bound, and what matters happens near 1.
 const LEVEL_FS_TOP: f32 = 10.0;
+/// Layers that are not accounts keep clear of the inks of the first accounts.
+const FIRST_OTHER_INK: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Score {
@@ -37,7 +39,7 @@ pub fn fairshare(curves: &Curves, score: Score, isolated: &[String]) -> Chart {
 
 pub fn utilization(curves: &Curves, stack: Stack, isolated: &[String]) -> Chart {
     let layer = |(index, (name, values)): (usize, (&str, &Vec<f32>))| {
-        Series::new(name, Ink::Member(index), Form::Stacked, values.clone())
+        Series::new(name, Ink::Member(FIRST_OTHER_INK + index), Form::Stacked, values.clone())
     };
     let capacity = curves.capacity.iter().copied().fold(0.0, f32::max);
     let mut rules = vec![rule("Capacity", capacity)];

@@ -28,7 +28,7 @@ pub fn Assumptions() -> Html {
         let hours = [appetite.gpu_hours, appetite.cpu_hours];
         let mut row = vec![account.name.clone(), appetite.users.to_string()];
         row.extend(hours.map(|hours| number(hours * scenario.demand.load)));
-        row.extend([history.week, history.month, history.earlier].map(|it| format!("{it}×")));
+        row.extend([history.week, history.month, history.earlier].map(|it| format!("{it:.2}×")));
         row
     };
     let caption = format!(
