@@ -11,7 +11,7 @@ use super::{Part, Resources};
 struct Offer {
     node: u32,
     /// The lowest is preferred: Weight, then the GPUs that it cannot supply.
-    preference: (u32, Reverse<u32>),
+    preference: u64,
     units: u32,
     cpus: u32,
     /// Of the node's CPUs, in 65,536ths.
@@ -47,7 +47,7 @@ impl Placement {
             let units = sizing.units_offered(kind, free);
             Offer {
                 node,
-                preference: (kind.weight, Reverse(sizing.gpus_offered(units))),
+                preference: u64::from(kind.weight) << 32 | u64::from(!sizing.gpus_offered(units)),
                 units,
                 cpus: sizing.cpus_offered(kind, free, units),
                 free_fraction: if sizing.least_loaded_first {
@@ -58,20 +58,18 @@ impl Placement {
                 taken: 0,
             }
         }));
-        self.choose_among_offers(sizing)
+        self.offers.len() >= sizing.min_nodes as usize
+            && (self.deal(sizing) || self.drop_least_and_deal(sizing))
     }
 
-    fn choose_among_offers(&mut self, sizing: &Sizing) -> bool {
+    /// The job would have taken too many nodes, so those that offer least are left out.
+    fn drop_least_and_deal(&mut self, sizing: &Sizing) -> bool {
         let optional = |offer: &Offer| !sizing.required_nodes.contains(&offer.node);
         loop {
             let units: u64 = self.offers.iter().map(|offer| u64::from(offer.units)).sum();
-            if self.offers.len() < sizing.min_nodes as usize || units < sizing.units.into() {
+            if units < sizing.units.into() {
                 return false;
             }
-            if self.deal(sizing) {
-                return true;
-            }
-            // It would have taken too many nodes: try again without those that offer least.
             let least =
                 self.offers.iter().filter(|offer| optional(offer)).map(|offer| offer.units).min();
             let Some(least) = least else { return false };
@@ -88,6 +86,9 @@ impl Placement {
                 offer.taken = 0;
                 !dropped
             });
+            if self.deal(sizing) {
+                return true;
+            }
         }
     }
 
@@ -122,19 +123,29 @@ impl Placement {
 
     /// Among the most preferred runs, the smallest that holds the rest, or else the largest.
     fn best_run(&self, rest: Rest) -> Option<Range<usize>> {
-        let runs = self.offers.chunk_by(|a, b| {
-            a.node + 1 == b.node && a.preference == b.preference && a.taken == 0 && b.taken == 0
-        });
-        let mut end = 0;
-        let ranked = runs.filter_map(|run| {
-            end += run.len();
-            let cpus: i64 = run.iter().map(|offer| i64::from(offer.cpus)).sum();
-            let units: u64 = run.iter().map(|offer| u64::from(offer.units)).sum();
-            let too_small = units < rest.units.into() || run.len() < rest.min_nodes as usize;
-            let rank = (run[0].preference, too_small, if too_small { -cpus } else { cpus });
-            (run[0].taken == 0).then_some((rank, end - run.len()..end))
-        });
-        ranked.min_by_key(|(rank, _)| *rank).map(|(_, run)| run)
+        let (mut best, mut best_rank) = (None, (u64::MAX, u64::MAX));
+        let (mut first, mut cpus, mut units) = (0, 0, 0);
+        for (position, offer) in
+            self.offers.iter().enumerate().filter(|(_, offer)| offer.taken == 0)
+        {
+            first = if units == 0 { position } else { first };
+            (cpus, units) = (cpus + u64::from(offer.cpus), units + u64::from(offer.units));
+            let goes_on = self.offers.get(position + 1).is_some_and(|next| {
+                (next.node == offer.node + 1)
+                    & (next.preference == offer.preference)
+                    & (next.taken == 0)
+            });
+            if !goes_on {
+                let too_small =
+                    units < rest.units.into() || position - first + 1 < rest.min_nodes as usize;
+                let rank = (offer.preference, if too_small { u64::MAX - 1 - cpus } else { cpus });
+                if rank < best_rank {
+                    (best, best_rank) = (Some(first..position + 1), rank);
+                }
+                (cpus, units) = (0, 0);
+            }
+        }
+        best
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = u32> {

@@ -179,12 +179,17 @@ impl Sizing {
     }
 
     /// How many units fit in `free`, on a node known to have room for one.
+    #[inline]
     pub fn units_offered(&self, kind: &Kind, free: Resources) -> u32 {
-        let (mut fitting, mut too_many) = match self.unit {
-            Unit::Node => return 1,
-            Unit::Gpu => (1, self.units.min(free.gpus) + 1),
-            Unit::Task => (1, self.units.min(free.cpus) + 1),
-        };
+        match self.unit {
+            Unit::Node => 1,
+            Unit::Gpu => self.most_that_fit(kind, free, free.gpus),
+            Unit::Task => self.most_that_fit(kind, free, free.cpus),
+        }
+    }
+
+    fn most_that_fit(&self, kind: &Kind, free: Resources, at_most: u32) -> u32 {
+        let (mut fitting, mut too_many) = (1, self.units.min(at_most) + 1);
         while too_many > fitting + 1 {
             let middle = fitting.midpoint(too_many);
             if self.demand(kind, middle).is_some_and(|demand| free.covers(demand)) {
@@ -197,10 +202,12 @@ impl Sizing {
     }
 
     /// A GPU job prefers the nodes that supply more of its GPUs.
+    #[inline]
     pub fn gpus_offered(&self, units: u32) -> u32 {
         if self.unit == Unit::Gpu { units } else { 0 }
     }
 
+    #[inline]
     pub fn cpus_offered(&self, kind: &Kind, free: Resources, units: u32) -> u32 {
         if self.offers_only_its_need {
             return self.demand(kind, units).map_or(0, |demand| demand.cpus);

@@ -52,8 +52,8 @@ pub fn case(seed: u64) -> (Scenario, Workload) {
 }
 
 fn cluster(dice: &mut Dice, scenario: &mut Scenario) {
-    // Past 64 nodes the scheduler uses other bit sets.
-    let many = if dice.one_in(12) { 66 } else { 2 };
+    // Past 64 nodes, and past 256, the scheduler uses other bit sets.
+    let many = if dice.one_in(10) { dice.pick(&[66, 66, 260]) } else { 2 };
     for (name, least, gpus) in [("h100", many, 8), ("h200", 1, 4), ("cpu", 1, 0)] {
         scenario.nodes.push(NodeGroup {
             name: name.into(),

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::shape::Shapes;
 use super::standing::{StandingBuilder, Subject};
-use super::{Cluster, CounterKey, Measure, PreemptionRules, Standing, Table, Tree};
+use super::{Cluster, CounterKey, Gates, Measure, PreemptionRules, Standing, Table, Tree};
 use crate::scenario::{Duration, Enforce, Partition, Qos, QosFlag, Scenario};
 use crate::scheduler::Reason;
 use crate::scheduler::priority::{FixedTerms, Normaliser};
@@ -20,6 +20,7 @@ pub struct Class {
     pub partition: u32,
     pub shape: u32,
     pub standing: u32,
+    pub gates: Gates,
     pub array: Option<u32>,
     /// The array's `%n`.
     pub throttle: Option<u32>,
@@ -175,6 +176,10 @@ impl<'a> Classes<'a> {
             partition,
             shape,
             standing,
+            gates: Gates::new(
+                &self.standings.items[standing as usize],
+                self.shapes.shapes.items[shape as usize].least(),
+            ),
             array,
             throttle: array.and_then(|array| workload.arrays[array as usize].throttle),
             tier: settings.priority_tier,

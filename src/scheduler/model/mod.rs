@@ -14,7 +14,7 @@ pub use cluster::{Cluster, Counts, Kind, TresIndex};
 pub use preemption::PreemptionRules;
 pub use rules::Measure;
 pub use shape::{Need, Shape};
-pub use standing::{Check, CounterKey, Holder, Standing};
+pub use standing::{Check, CounterKey, Gates, Holder, Standing};
 pub use tree::Tree;
 
 use std::hash::Hash;

@@ -22,6 +22,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// What limits are tested with before it is placed.
+    pub fn least(&self) -> &Counts {
+        self.estimate.as_ref().map_or(&self.requested, |estimate| &estimate.least)
+    }
+
     /// What its smallest part takes on this node, if the node is one that it could use.
     pub fn demand_on(&self, model: &Model, node: u32) -> Option<Resources> {
         model.pools[self.pool as usize].binary_search(&node).ok()?;

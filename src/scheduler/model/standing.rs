@@ -1,7 +1,9 @@
 //! Which limits bind one user's jobs under one QOS in one partition, and where those jobs count.
 
+use smallvec::SmallVec;
+
 use super::rules::{RULES, Rule, Scope};
-use super::{Cluster, Measure, Table, Tree, TresIndex};
+use super::{Cluster, Counts, Measure, Table, Tree, TresIndex};
 use crate::scenario::{Enforce, Limit, LimitValue, Limits, QosFlag, Scenario};
 
 #[derive(Default)]
@@ -18,6 +20,33 @@ pub struct Standing {
     pub counters: Vec<u32>,
     /// Whether any of them changes as time passes.
     pub counts_time: bool,
+}
+
+/// A standing's commonest checks worked out for one size of job, since every pass asks them of every
+/// job: a counter, and the most that it may show for the job to start.
+#[derive(Default)]
+pub struct Gates {
+    pub before_trial: SmallVec<[(u32, f64); 2]>,
+    pub after_trial: SmallVec<[(u32, f64); 2]>,
+    /// Whether other checks, which depend on the time limit or on the nodes, can hold it too.
+    pub has_others: bool,
+}
+
+impl Gates {
+    pub fn new(standing: &Standing, counts: &Counts) -> Self {
+        let mut gates = Self::default();
+        for check in standing.before_trial.iter().chain(&standing.after_trial) {
+            let gate = |asked: u64| (check.counter, check.value as f64 - asked as f64);
+            match check.measure {
+                Measure::Running => gates.before_trial.push(gate(1)),
+                Measure::Held => gates.after_trial.push(gate(counts[check.tres])),
+                Measure::Nodes | Measure::Promised | Measure::Used => gates.has_others = true,
+                // A job that fails a check on itself alone never enters the queue.
+                _ => {}
+            }
+        }
+        gates
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

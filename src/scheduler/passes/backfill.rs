@@ -1,6 +1,6 @@
 //! Conservative backfill: each job in turn either starts or has whole nodes reserved for it.
 
-use super::node_set::Words;
+use super::node_set::{NodeSet, Words};
 use super::{Outcome, Search, could_hold, may_reserve};
 use crate::scenario::{MINUTE, Time};
 use crate::scheduler::Mode;
@@ -63,6 +63,30 @@ impl Survey {
     }
 }
 
+/// A job that could start now as far as the plan has come.
+struct Hope<W> {
+    shape: u32,
+    /// The unreserved nodes that have room for it.
+    nodes: NodeSet<W>,
+    until: Time,
+}
+
+impl<W: Words> Hope<W> {
+    fn is_dashed_by(
+        &mut self,
+        model: &Model,
+        state: &State,
+        reserved: &NodeSet<W>,
+        from: Time,
+    ) -> bool {
+        if from > self.until || !self.nodes.intersects(reserved) {
+            return false;
+        }
+        self.nodes.subtract(reserved);
+        !could_hold(model, state, &model.shapes[self.shape as usize], &self.nodes)
+    }
+}
+
 impl<W: Words> Search<W> {
     pub(super) fn backfill(&mut self, model: &Model, state: &mut State) {
         let settings = &model.scenario.scheduling;
@@ -71,11 +95,12 @@ impl<W: Words> Search<W> {
         self.plan.reset(state.now, state.now + Time::from(settings.bf_window) * MINUTE);
         self.survey.renew(model, state, 0, 0);
         let (mut next, mut end, mut starts) = (0, self.survey.to_try.len(), 0);
-        let mut end_may_move = state.mode != Mode::NoShortcuts;
+        let mut hope = None;
         loop {
             // Nothing after the last job that could still start can matter.
-            while end_may_move && end > next && !self.could_start(model, state, end - 1) {
-                end -= 1;
+            while hope.is_none() && end > next && state.mode != Mode::NoShortcuts {
+                hope = self.hope_of(model, state, end - 1);
+                end -= usize::from(hope.is_none());
             }
             if next >= end {
                 return;
@@ -83,7 +108,6 @@ impl<W: Words> Search<W> {
             let position = self.survey.to_try[next] as usize;
             let entry = state.queue.entries()[position];
             next += 1;
-            end_may_move = false;
             let held = match settings.assoc_limit_stop {
                 true => state.is_held(model, &entry),
                 false if state.is_held_after_trial(model, &entry) => continue,
@@ -99,8 +123,7 @@ impl<W: Words> Search<W> {
                     }
                     self.survey.note_start(model, next - 1, entry.class);
                     self.survey.renew(model, state, next, next_position);
-                    (end, end_may_move) =
-                        (self.survey.to_try.len(), state.mode != Mode::NoShortcuts);
+                    (end, hope) = (self.survey.to_try.len(), None);
                     continue;
                 }
                 Outcome::OverLimit => continue,
@@ -116,7 +139,7 @@ impl<W: Words> Search<W> {
                 }
                 let (start, end) = on_grid(model, start, entry.time_limit());
                 self.plan.reserve(&nodes, start, end);
-                end_may_move = state.mode != Mode::NoShortcuts;
+                hope.take_if(|hope| hope.is_dashed_by(model, state, &nodes, start));
             }
         }
     }
@@ -132,21 +155,25 @@ impl<W: Words> Search<W> {
         }
     }
 
-    /// False only if this entry of the survey certainly cannot start, however the pass goes on.
-    fn could_start(&mut self, model: &Model, state: &State, index: usize) -> bool {
+    /// `None` only if this entry of the survey certainly cannot start, however the pass goes on.
+    fn hope_of(&mut self, model: &Model, state: &State, index: usize) -> Option<Hope<W>> {
         let entry = &state.queue.entries()[self.survey.to_try[index] as usize];
-        let stamp = (self.plan.version(), state.machine.version());
+        let (shape, until) = (&model.shapes[entry.shape as usize], state.now + entry.time_limit());
+        let versions = (self.plan.version(), state.machine.version());
         let mut gap = self.lessons[entry.shape as usize].gap;
-        if gap.0 != stamp {
-            let shape = &model.shapes[entry.shape as usize];
+        if gap.0 != versions {
             let nodes = self.with_room(model, state, shape);
             gap = (
-                stamp,
+                versions,
                 self.plan.runs_out_at(nodes, |nodes| could_hold(model, state, shape, nodes)),
             );
             self.lessons[entry.shape as usize].gap = gap;
         }
-        state.now + entry.time_limit() < gap.1 && !state.is_held(model, entry)
+        if until >= gap.1 || state.is_held(model, entry) {
+            return None;
+        }
+        let nodes = self.with_room(model, state, shape);
+        Some(Hope { shape: entry.shape, nodes: self.plan.unreserved(nodes, 0, until, 0)?, until })
     }
 }
 

@@ -5,9 +5,12 @@ use smallvec::SmallVec;
 use super::Search;
 use super::backfill::on_grid;
 use super::node_set::{NodeSet, Words};
+use super::plan::Plan;
+use super::room::Room;
 use crate::scenario::Time;
 use crate::scheduler::Mode;
 use crate::scheduler::model::{Model, Shape};
+use crate::scheduler::placement::Placement;
 use crate::scheduler::state::{Entry, NEVER, State, Tenant};
 
 /// The first batch of job ends is this long, and is aligned to a grid of the same step.
@@ -15,147 +18,173 @@ const BATCH: Time = 30;
 /// Under `assoc_limit_stop`, how far off a job is planned that only a limit holds.
 const LIMIT_DELAY: Time = 500;
 
-/// What a pass has found out about a shape. The plan only fills up, so none of it stops being true.
+/// What a pass has found out about a shape.
 #[derive(Clone, Default)]
 pub struct Lessons {
     /// When reservations leave it too little to start on now, and the versions of the plan and the
     /// machine for which that was worked out.
     pub gap: ((u64, u64), Time),
     pass_number: u64,
-    /// A time limit, and a moment before which no job with at least that limit can be planned.
+    /// A time limit, and a moment before which no job with at least that limit can be planned. The
+    /// plan only fills up, so this never stops being true.
     not_before: SmallVec<[(Time, Time); 8]>,
+    /// Time limits that found no slot under those versions.
+    failed: ((u64, u64), SmallVec<[Time; 8]>),
 }
 
 impl Lessons {
-    fn not_before(&mut self, pass_number: u64, time_limit: Time) -> Time {
+    fn not_before(&mut self, pass_number: u64, versions: (u64, u64), time_limit: Time) -> Time {
         if self.pass_number != pass_number {
             self.pass_number = pass_number;
             self.not_before.clear();
         }
+        if self.failed.0 == versions && self.failed.1.contains(&time_limit) {
+            return NEVER;
+        }
         let shorter = self.not_before.iter().filter(|(limit, _)| *limit <= time_limit);
-        shorter.map(|(_, time)| *time).max().unwrap_or(-NEVER)
+        shorter.fold(-NEVER, |latest, (_, time)| latest.max(*time))
     }
 
     fn learn(&mut self, time_limit: Time, not_before: Time) {
-        self.not_before.retain(|(limit, time)| *limit < time_limit || *time > not_before);
-        self.not_before.push((time_limit, not_before));
+        match self.not_before.iter_mut().find(|(limit, _)| *limit == time_limit) {
+            Some(known) => known.1 = not_before,
+            None => self.not_before.push((time_limit, not_before)),
+        }
+    }
+
+    fn note_failure(&mut self, versions: (u64, u64), time_limit: Time) {
+        if self.failed.0 != versions {
+            self.failed.0 = versions;
+            self.failed.1.clear();
+        }
+        self.failed.1.push(time_limit);
     }
 }
 
+/// The start and the nodes to reserve.
+pub type Slot<W> = (Time, NodeSet<W>);
+
 impl<W: Words> Search<W> {
-    /// The start and nodes to reserve for a job that cannot start now, if that is within the window.
-    /// The times tried are now, and each later one at which the plan releases a node that it could use.
+    /// For a job that cannot start now; `None` if it would start beyond the window.
     pub(super) fn find_slot(
         &mut self,
         model: &Model,
         state: &State,
         entry: &Entry,
         held: bool,
-    ) -> Option<(Time, NodeSet<W>)> {
+    ) -> Option<Slot<W>> {
         let (shape, time_limit) = (&model.shapes[entry.shape as usize], entry.time_limit());
-        let pool = self.pools[shape.pool as usize].clone();
-        let mut slice = match state.mode {
-            Mode::NoShortcuts => 0,
-            _ if held => 0,
-            _ => self.first_hopeful_slice(model, state, entry, &pool)?,
-        };
-        let mut from = self.plan.begin_of(slice);
-        while from <= self.plan.window_end() {
-            let next_slice = self.plan.next_release(slice, &pool);
-            let next_release = self.plan.begin_of(next_slice);
-            let open = self.plan.unreserved(
-                pool.clone(),
-                slice,
-                from + time_limit,
-                shape.sizing.min_nodes,
-            );
-            if let Some((mut start, nodes)) =
-                open.and_then(|open| self.forecast(model, state, shape, &open, next_release))
-            {
-                start = start.max(from);
-                if start == state.now && held {
-                    start =
-                        if next_release < NEVER { next_release } else { state.now + LIMIT_DELAY };
-                }
-                if start > self.plan.window_end() {
-                    return None;
-                }
-                let (first, last) = on_grid(model, start, time_limit);
-                if start == from || !self.plan.overlaps(&nodes, first, last) {
-                    return Some((start, nodes));
-                }
-                (from, slice) = (start, self.plan.slice_at(start));
-            } else {
-                (from, slice) = (next_release, next_slice);
-            }
-        }
-        None
-    }
-
-    /// Skips the tries that must fail because too few nodes are both ready and unreserved.
-    fn first_hopeful_slice(
-        &mut self,
-        model: &Model,
-        state: &State,
-        entry: &Entry,
-        pool: &NodeSet<W>,
-    ) -> Option<usize> {
-        let (shape, time_limit) = (&model.shapes[entry.shape as usize], entry.time_limit());
-        let (plan, count) = (&self.plan, shape.sizing.min_nodes);
+        let learns = state.mode != Mode::NoShortcuts && !held;
+        let versions = (self.plan.version(), state.machine.version());
         let lessons = &mut self.lessons[entry.shape as usize];
-        let known = lessons.not_before(self.pass_number, time_limit);
-        if known > plan.window_end() {
+        let known = if learns {
+            lessons.not_before(self.pass_number, versions, time_limit)
+        } else {
+            -NEVER
+        };
+        if known > self.plan.window_end() {
             return None;
         }
-        let room = self.rooms.now_and_later(model, state, shape.need_preempting);
+        let mut search = SlotSearch {
+            model,
+            state,
+            shape,
+            pool: &self.pools[shape.pool as usize],
+            room: self.rooms.now_and_later(model, state, shape.need_preempting),
+            plan: &self.plan,
+            placement: &mut self.placement,
+            first_hope: NEVER,
+        };
+        let slot = search.run(known, time_limit, held);
+        if learns && search.first_hope > known.max(state.now) {
+            lessons.learn(time_limit, search.first_hope);
+        }
+        if learns && slot.is_none() {
+            lessons.note_failure(versions, time_limit);
+        }
+        slot
+    }
+}
+
+struct SlotSearch<'a, W> {
+    model: &'a Model,
+    state: &'a State,
+    shape: &'a Shape,
+    pool: &'a NodeSet<W>,
+    room: &'a Room<W>,
+    plan: &'a Plan<W>,
+    placement: &'a mut Placement,
+    /// The first time tried at which enough nodes were both ready soon enough and unreserved.
+    first_hope: Time,
+}
+
+impl<W: Words> SlotSearch<'_, W> {
+    /// The times tried are now, and each later one at which the plan releases a node of the pool.
+    fn run(&mut self, not_before: Time, time_limit: Time, held: bool) -> Option<Slot<W>> {
+        let Self { model, state, pool, room, plan, .. } = *self;
+        let (count, window_end) = (self.shape.sizing.min_nodes, plan.window_end());
         // Rounding can shorten a reservation by up to a step.
         let surely_needed =
             (time_limit - Time::from(model.scenario.scheduling.bf_resolution)).max(0);
         let (mut ready, mut next_ready) = (room.now.clone(), 0);
-        let mut slice = plan.release_before(known, pool);
-        let hopeful = loop {
-            let (from, next_slice) = (plan.begin_of(slice), plan.next_release(slice, pool));
-            if from > plan.window_end() {
-                break None;
+        let mut slice =
+            if not_before > state.now { plan.release_before(not_before, pool) } else { 0 };
+        let mut from = plan.begin_of(slice);
+        while from <= window_end {
+            let next_slice = plan.next_release(slice, pool);
+            let next_release = plan.begin_of(next_slice);
+            room.gather(&mut ready, &mut next_ready, next_release.min(window_end));
+            let hopeful = state.mode == Mode::NoShortcuts
+                || plan.unreserved(ready.and(pool), slice, from + surely_needed, count).is_some();
+            if hopeful {
+                self.first_hope = self.first_hope.min(from);
+                if let Some(open) = plan.unreserved(pool.clone(), slice, from + time_limit, count)
+                    && let Some((mut start, nodes)) =
+                        self.forecast(&open, &ready.and(&open), next_release.min(window_end))
+                {
+                    start = start.max(from);
+                    if start == state.now && held {
+                        start = if next_release < NEVER {
+                            next_release
+                        } else {
+                            state.now + LIMIT_DELAY
+                        };
+                    }
+                    let overlaps = || {
+                        let (first, last) = on_grid(model, start, time_limit);
+                        plan.overlaps(&nodes, slice, first, last)
+                    };
+                    if start == from || !overlaps() {
+                        return (start <= window_end).then_some((start, nodes));
+                    }
+                    (from, slice) = (start, plan.slice_at(start));
+                    continue;
+                }
             }
-            room.gather(
-                &mut ready,
-                &mut next_ready,
-                plan.begin_of(next_slice).min(plan.window_end()),
-            );
-            if plan.unreserved(ready.and(pool), slice, from + surely_needed, count).is_some() {
-                break Some(slice);
-            }
-            slice = next_slice;
-        };
-        let not_before = hopeful.map_or(NEVER, |slice| plan.begin_of(slice));
-        if not_before > known.max(state.now) {
-            lessons.learn(time_limit, not_before);
+            (from, slice) = (next_release, next_slice);
         }
-        hopeful
+        None
     }
 
     /// Slurm's coarse estimate: running jobs on these nodes are released in ever longer batches, and
-    /// the job starts at the last end of the first batch that makes room. `None` if that is after `latest`.
+    /// the job starts at the last end of the first batch that makes room. `None` if that is after `latest`,
+    /// by when only the nodes `in_time` have room.
     fn forecast(
         &mut self,
-        model: &Model,
-        state: &State,
-        shape: &Shape,
         open: &NodeSet<W>,
+        in_time: &NodeSet<W>,
         latest: Time,
-    ) -> Option<(Time, NodeSet<W>)> {
+    ) -> Option<Slot<W>> {
+        let Self { model, state, shape, room, .. } = *self;
         let preemptor = model.needs[shape.need_preempting as usize].preemptor;
         let tenants = state.machine.tenants();
         let counts =
             |tenant: &&Tenant| open.contains(tenant.node) && !tenant.yields_to(model, preemptor);
-        let room = self.rooms.now_and_later(model, state, shape.need_preempting);
-        let mut not_before = room.first_with(open, shape.sizing.min_nodes);
+        let mut not_before = room.first_with(in_time, shape.sizing.min_nodes);
         loop {
-            let mut released_until = -NEVER;
-            let mut rest = tenants;
+            let (mut start, mut released_until, mut rest) = (state.now, -NEVER, tenants);
             if let Some(needed) = not_before {
-                if needed > latest || needed == NEVER {
+                if needed > latest {
                     return None;
                 }
                 let batch_end = batch_end(model, tenants.iter().find(counts)?.expected_end, needed);
@@ -163,25 +192,19 @@ impl<W: Words> Search<W> {
                 (released, rest) =
                     tenants.split_at(tenants.partition_point(|it| it.expected_end <= batch_end));
                 released_until = released.iter().rfind(counts)?.expected_end;
+                // A job that has outrun its limit is expected to end at any moment.
+                start = released_until.max(state.now + 1);
+                if start > latest {
+                    return None;
+                }
             }
-            // A job that has outrun its limit is expected to end at any moment.
-            let start =
-                if not_before.is_some() { released_until.max(state.now + 1) } else { state.now };
-            if start > latest {
-                return None;
-            }
-            let mut ready = room.now.clone();
-            room.gather(&mut ready, &mut 0, released_until);
-            let ready = ready.and(open);
+            let ready = room.ready_by(in_time, released_until);
             if shape.sizing.takes_any(ready.len()) {
                 return Some((start, ready));
             }
-            let gone = |tenant: &Tenant| {
-                tenant.expected_end <= released_until || tenant.yields_to(model, preemptor)
-            };
-            let candidates =
-                ready.iter().map(|node| (node, state.machine.free_without(node, gone)));
-            if self.placement.choose(&model.cluster, &shape.sizing, candidates) {
+            let free =
+                |node| (node, state.machine.free_after(model, node, released_until, preemptor));
+            if self.placement.choose(&model.cluster, &shape.sizing, ready.iter().map(free)) {
                 return Some((
                     start,
                     NodeSet::of(model.cluster.node_count(), self.placement.nodes()),

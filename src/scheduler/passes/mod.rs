@@ -8,7 +8,7 @@ mod plan;
 mod preemption;
 mod room;
 
-use node_set::{Narrow, NodeSet, Wide, Words};
+use node_set::{NodeSet, Words};
 
 use super::model::{Measure, Model, Shape};
 use super::placement::Placement;
@@ -17,23 +17,25 @@ use super::{Mode, Part};
 
 #[derive(Clone)]
 pub enum Passes {
-    Narrow(Search<Narrow>),
-    Wide(Search<Wide>),
+    Small(Search<[u64; 1]>),
+    Medium(Search<[u64; 4]>),
+    Large(Search<Vec<u64>>),
 }
 
 impl Passes {
     pub fn new(model: &Model) -> Self {
-        if model.cluster.node_count() <= 64 {
-            Self::Narrow(Search::new(model))
-        } else {
-            Self::Wide(Search::new(model))
+        match model.cluster.node_count() {
+            ..=64 => Self::Small(Search::new(model)),
+            65..=256 => Self::Medium(Search::new(model)),
+            _ => Self::Large(Search::new(model)),
         }
     }
 
     pub fn run_those_due(&mut self, model: &Model, state: &mut State) {
         match self {
-            Self::Narrow(search) => search.run_those_due(model, state),
-            Self::Wide(search) => search.run_those_due(model, state),
+            Self::Small(search) => search.run_those_due(model, state),
+            Self::Medium(search) => search.run_those_due(model, state),
+            Self::Large(search) => search.run_those_due(model, state),
         }
     }
 }
@@ -112,6 +114,7 @@ impl<W: Words> Search<W> {
     }
 
     /// The nodes that could take a part of the shape now, by preempting if need be.
+    #[inline]
     fn with_room(&mut self, model: &Model, state: &State, shape: &Shape) -> NodeSet<W> {
         self.rooms.now(model, state, shape.need_preempting).and(&self.pools[shape.pool as usize])
     }
@@ -165,6 +168,7 @@ impl<W: Words> Search<W> {
 }
 
 /// False only if the shape certainly does not fit on these nodes, each of which has room for a unit.
+#[inline]
 fn could_hold<W: Words>(model: &Model, state: &State, shape: &Shape, nodes: &NodeSet<W>) -> bool {
     let sizing = &shape.sizing;
     let units =
@@ -176,6 +180,7 @@ fn could_hold<W: Words>(model: &Model, state: &State, shape: &Shape, nodes: &Nod
 }
 
 /// Whether a job that cannot start blocks its partition and gets a reservation.
+#[inline]
 fn may_reserve(model: &Model, state: &State, entry: &Entry) -> bool {
     let min_age = model.scenario.scheduling.bf_min_age_reserve;
     entry.priority >= model.class(entry.class).min_priority_to_reserve

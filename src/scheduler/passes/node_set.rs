@@ -1,23 +1,18 @@
-//! Sets of nodes as bits. Up to 64 nodes a set is one machine word, which is most of backfill's speed.
-
-use smallvec::{SmallVec, smallvec};
+//! Sets of nodes as bits. Up to 256 nodes a set fits in registers, which is most of backfill's speed.
 
 pub trait Words: Clone + AsRef<[u64]> + AsMut<[u64]> {
     fn zeroed(nodes: usize) -> Self;
 }
 
-pub type Narrow = [u64; 1];
-pub type Wide = SmallVec<[u64; 4]>;
-
-impl Words for Narrow {
+impl<const WORDS: usize> Words for [u64; WORDS] {
     fn zeroed(_: usize) -> Self {
-        [0]
+        [0; WORDS]
     }
 }
 
-impl Words for Wide {
+impl Words for Vec<u64> {
     fn zeroed(nodes: usize) -> Self {
-        smallvec![0; nodes.div_ceil(64)]
+        vec![0; nodes.div_ceil(64)]
     }
 }
 
@@ -36,7 +31,12 @@ impl<W: Words> NodeSet<W> {
     }
 
     pub fn insert(&mut self, node: u32) {
-        self.0.as_mut()[node as usize / 64] |= 1 << (node % 64);
+        self.insert_if(node, true);
+    }
+
+    /// Without a branch, which would be hard to predict.
+    pub fn insert_if(&mut self, node: u32, wanted: bool) {
+        self.0.as_mut()[node as usize / 64] |= u64::from(wanted) << (node % 64);
     }
 
     pub fn remove(&mut self, node: u32) {

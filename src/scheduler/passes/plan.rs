@@ -37,6 +37,7 @@ impl<W: Words> Plan<W> {
         self.window_end
     }
 
+    #[inline]
     pub fn begin_of(&self, slice: usize) -> Time {
         self.slices.get(slice).map_or(NEVER, |(begin, _)| *begin)
     }
@@ -88,10 +89,13 @@ impl<W: Words> Plan<W> {
         last.map_or(NEVER, |(begin, _)| *begin)
     }
 
-    pub fn overlaps(&self, nodes: &NodeSet<W>, start: Time, end: Time) -> bool {
-        let during =
-            self.slices[self.slice_at(start)..].iter().take_while(|(begin, _)| *begin < end);
-        during.into_iter().any(|(_, reserved)| reserved.intersects(nodes))
+    /// `start` lies in `slice` or a later one.
+    pub fn overlaps(&self, nodes: &NodeSet<W>, mut slice: usize, start: Time, end: Time) -> bool {
+        while self.begin_of(slice + 1) <= start {
+            slice += 1;
+        }
+        let mut during = self.slices[slice..].iter().take_while(|(begin, _)| *begin < end);
+        during.any(|(_, reserved)| reserved.intersects(nodes))
     }
 
     pub fn reserve(&mut self, nodes: &NodeSet<W>, start: Time, end: Time) {

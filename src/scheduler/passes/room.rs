@@ -11,8 +11,8 @@ const MOST_NODES_CACHED: usize = 1 << 22;
 
 #[derive(Clone)]
 pub struct Rooms<W> {
-    rooms: Vec<Option<Room<W>>>,
-    cached: usize,
+    rooms: Vec<Room<W>>,
+    nodes_cached: usize,
 }
 
 #[derive(Clone)]
@@ -30,43 +30,42 @@ pub struct Room<W> {
 
 impl<W: Words> Rooms<W> {
     pub fn new(model: &Model) -> Self {
-        Self { rooms: vec![None; model.needs.len()], cached: 0 }
-    }
-
-    fn entry(&mut self, model: &Model, need: u32) -> &mut Room<W> {
-        let nodes = model.cluster.node_count();
-        if self.rooms[need as usize].is_none() {
-            self.cached += nodes;
-            if self.cached > MOST_NODES_CACHED {
-                self.rooms.fill(None);
-                self.cached = nodes;
-            }
-        }
-        self.rooms[need as usize].get_or_insert_with(|| Room {
-            now: NodeSet::of(nodes, []),
+        let unknown = Room {
+            now: NodeSet::of(model.cluster.node_count(), []),
             later: Vec::new(),
             ready_at: Vec::new(),
             now_version: None,
             later_version: None,
-        })
+        };
+        Self { rooms: vec![unknown; model.needs.len()], nodes_cached: 0 }
     }
 
     #[inline]
     pub fn now(&mut self, model: &Model, state: &State, need: u32) -> &NodeSet<W> {
-        let room = self.entry(model, need);
+        let room = &mut self.rooms[need as usize];
         if room.now_version != Some(state.machine.version()) {
             room.update_now(model, state, need);
         }
         &room.now
     }
 
+    #[inline]
     pub fn now_and_later(&mut self, model: &Model, state: &State, need: u32) -> &Room<W> {
-        self.now(model, state, need);
-        let room = self.entry(model, need);
-        if room.later_version != Some(state.machine.version()) {
-            room.update_later(model, state, need);
+        if self.rooms[need as usize].later_version != Some(state.machine.version()) {
+            self.update(model, state, need);
         }
-        room
+        &self.rooms[need as usize]
+    }
+
+    fn update(&mut self, model: &Model, state: &State, need: u32) {
+        if self.rooms[need as usize].later_version.is_none() {
+            if self.nodes_cached > MOST_NODES_CACHED {
+                *self = Self::new(model);
+            }
+            self.nodes_cached += model.cluster.node_count();
+        }
+        self.now(model, state, need);
+        self.rooms[need as usize].update_later(model, state, need);
     }
 }
 
@@ -132,8 +131,20 @@ impl<W: Words> Room<W> {
     /// The first moment at which `count` of these nodes have room; `None` if that is now.
     pub fn first_with(&self, nodes: &NodeSet<W>, count: u32) -> Option<Time> {
         let missing = count.checked_sub(self.now.and(nodes).len() + 1)?;
+        if missing == 0 {
+            return Some(
+                nodes.iter().fold(NEVER, |first, node| first.min(self.ready_at[node as usize])),
+            );
+        }
         let mut later = self.later.iter().filter(|(_, node)| nodes.contains(*node));
         Some(later.nth(missing as usize).map_or(NEVER, |(time, _)| *time))
+    }
+
+    /// Those of the nodes that have room by `time`.
+    pub fn ready_by(&self, nodes: &NodeSet<W>, time: Time) -> NodeSet<W> {
+        let mut ready = self.now.and(nodes);
+        nodes.iter().for_each(|node| ready.insert_if(node, self.ready_at[node as usize] <= time));
+        ready
     }
 
     /// Adds the nodes that have room by `time`, going on from `next` in [`Room::later`].

@@ -132,6 +132,12 @@ impl Counters {
         }
     }
 
+    #[inline]
+    fn closes_any(&self, gates: &[(u32, f64)]) -> bool {
+        gates.iter().any(|&(counter, most)| self.values[counter as usize] > most)
+    }
+
+    #[inline]
     pub fn is_throttled(&self, class: &Class) -> bool {
         let limit = class.array.zip(class.throttle);
         limit.is_some_and(|(array, most)| self.running_in_array[array as usize] >= most)
@@ -186,9 +192,7 @@ impl<'a> Ask<'a> {
     /// For one job that is not yet placed.
     #[inline]
     pub fn of(model: &'a Model, class: &Class, time_limit: Time) -> Self {
-        let shape = model.shape(class);
-        let counts = shape.estimate.as_ref().map_or(&shape.requested, |estimate| &estimate.least);
-        Self { jobs: 1, counts, time_limit }
+        Self { jobs: 1, counts: model.shape(class).least(), time_limit }
     }
 }
 
@@ -215,27 +219,24 @@ impl State {
     /// Whether a limit on the number of running jobs keeps it from being tried at all.
     #[inline]
     pub fn is_held_before_trial(&self, model: &Model, class: &Class) -> bool {
-        // A job over MaxWall never enters the queue, so only counts are left to fail.
-        let full = |check: &Check| {
-            check.measure == Measure::Running && !check.allows(self.counters.in_use(check), 1)
-        };
-        model.standing(class).before_trial.iter().any(full) || self.counters.is_throttled(class)
+        self.counters.closes_any(&class.gates.before_trial) || self.counters.is_throttled(class)
     }
 
     #[inline]
     pub fn is_held_after_trial(&self, model: &Model, entry: &Entry) -> bool {
         let class = model.class(entry.class);
-        let checks = &model.standing(class).after_trial;
-        !checks.is_empty()
-            && self.failure_before_placing(model, class, checks, entry.time_limit()).is_some()
+        let checks = || &model.standing(class).after_trial;
+        self.counters.closes_any(&class.gates.after_trial)
+            || class.gates.has_others
+                && self.failure_before_placing(model, class, checks(), entry.time_limit()).is_some()
     }
 
+    #[inline]
     pub fn is_held(&self, model: &Model, entry: &Entry) -> bool {
         self.is_held_before_trial(model, model.class(entry.class))
             || self.is_held_after_trial(model, entry)
     }
 
-    #[inline]
     fn failure_before_placing<'a>(
         &self,
         model: &Model,

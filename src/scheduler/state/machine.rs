@@ -71,11 +71,21 @@ impl Machine {
         &self.nodes[node as usize].tenants
     }
 
-    /// What would be free without the tenants that `gone` picks.
-    pub fn free_without(&self, node: u32, gone: impl Fn(&Tenant) -> bool) -> Resources {
-        let node = &self.nodes[node as usize];
-        let mut free = node.free;
-        node.tenants.iter().filter(|tenant| gone(tenant)).for_each(|tenant| free += tenant.held);
+    /// What will be free once the jobs due by `time`, and those that yield to the preemptor, are gone.
+    #[inline]
+    pub fn free_after(
+        &self,
+        model: &Model,
+        node: u32,
+        time: Time,
+        preemptor: Option<u32>,
+    ) -> Resources {
+        let mut free = model.cluster.capacity[node as usize];
+        let later =
+            self.tenants_of(node).iter().rev().take_while(|tenant| tenant.expected_end > time);
+        later
+            .filter(|tenant| !tenant.yields_to(model, preemptor))
+            .for_each(|tenant| free -= tenant.held);
         free
     }
 
