@@ -39,7 +39,7 @@ impl Survey {
             if last.0 != entry.class {
                 let held = match settings.assoc_limit_stop {
                     true => state.counters.is_throttled(class),
-                    false => state.is_held_before_trial(model, class),
+                    false => state.is_held_before_trial(class),
                 };
                 last = (entry.class, held);
             }

@@ -218,7 +218,7 @@ impl State {
 
     /// Whether a limit on the number of running jobs keeps it from being tried at all.
     #[inline]
-    pub fn is_held_before_trial(&self, model: &Model, class: &Class) -> bool {
+    pub fn is_held_before_trial(&self, class: &Class) -> bool {
         self.counters.closes_any(&class.gates.before_trial) || self.counters.is_throttled(class)
     }
 
@@ -233,7 +233,7 @@ impl State {
 
     #[inline]
     pub fn is_held(&self, model: &Model, entry: &Entry) -> bool {
-        self.is_held_before_trial(model, model.class(entry.class))
+        self.is_held_before_trial(model.class(entry.class))
             || self.is_held_after_trial(model, entry)
     }
 

@@ -116,7 +116,7 @@ impl State {
             if !self.job(entry.job).tried {
                 debug_assert_eq!(self.job(entry.job).phase, Phase::Queued);
                 self.job_mut(entry.job).tried =
-                    !self.is_held_before_trial(model, model.class(entry.class));
+                    !self.is_held_before_trial(model.class(entry.class));
             }
         }
         let only_rises = model.scenario.priority.flags.contains(&PriorityFlag::IncrOnly);
