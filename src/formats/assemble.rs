@@ -71,6 +71,11 @@ pub fn assemble(parts: Parts, notes: &mut Notes) -> Result<(Scenario, Counts)> {
     if conf.is_whole() {
         drop_untracked(&conf, &mut scenario, notes);
     }
+    if (has_accounts || !database.qos.is_empty()) && !scenario.scheduling.enforces_limits() {
+        notes.understand(
+            "no limit of an account or a QOS binds, since AccountingStorageEnforce lacks limits",
+        );
+    }
     if let Some(trace) = trace {
         notes.extend(&trace.notes);
         if !is_attached || has_cluster || has_accounts {

@@ -55,8 +55,8 @@ impl Header {
                 let known = header.keys.iter().filter(|key| is_known(key)).count();
                 // Rows and prose may hold a known word or two.
                 let numbers = header.names.iter().filter(|it| it.starts_with(char::is_numeric));
-                let is_prose =
-                    matches!(header.layout, Layout::Spaced) && known * 2 < header.keys.len();
+                let is_prose = header.names.iter().any(|name| name.len() > 60)
+                    || (matches!(header.layout, Layout::Spaced) && known * 2 < header.keys.len());
                 if !is_prose
                     && numbers.count() <= known / 4
                     && known > best.as_ref().map_or(1, |(most, _)| *most)
@@ -73,7 +73,8 @@ impl Header {
         let top: Vec<(u32, &str)> = lines(text).filter(|(_, l)| !is_blank(l)).take(12).collect();
         top.windows(2).find_map(|pair| {
             Self::candidates(pair[0].0, pair[0].1, "").into_iter().find_map(|mut header| {
-                let is_word = |name: &String| name.starts_with(char::is_alphabetic);
+                let is_word =
+                    |name: &String| name.starts_with(char::is_alphabetic) && name.len() <= 60;
                 let fits = header.separator().is_some()
                     && header.names.len() > 1
                     && header.names.iter().skip_while(|name| name.is_empty()).all(is_word)
@@ -150,7 +151,10 @@ impl Header {
                 };
                 Layout::Separated(separator.to_owned(), reader)
             });
-        let spaced = if is_ruler { Layout::Ruled(words(below)) } else { Layout::Spaced };
+        let spaced = match is_ruler {
+            true => Some(Layout::Ruled(words(below))),
+            false => (!text.contains(['|', '\t', ',', ';'])).then_some(Layout::Spaced),
+        };
         let header = |layout| {
             let mut header = Self { line, names: Vec::new(), keys: Vec::new(), padding: 0, layout };
             let cells = header.split(text);
@@ -160,7 +164,7 @@ impl Header {
             header.keys = header.names.iter().map(|name| key(name)).collect();
             header
         };
-        separated.chain([spaced]).map(header).collect()
+        separated.chain(spaced).map(header).collect()
     }
 }
 

@@ -18,7 +18,10 @@ fn each_listing_gives_the_tree_of_the_dump() {
     assert_eq!(expected[4].association.limits[&Limit::GrpTRES], typed);
     assert_eq!(expected[4].users[1].partition.as_deref(), Some("gpu"));
     for name in ["sacctmgr-show-assoc-format-P.txt", "sacctmgr-show-assoc-tree-P.txt"] {
-        assert_eq!(tree(&read(&[&recorded(name)]).scenario), expected, "{name}");
+        for separator in ["|", "\t", " | ", ";"] {
+            let text = recorded(name).replace('|', separator);
+            assert_eq!(tree(&read(&[&text]).scenario), expected, "{name} {separator}");
+        }
     }
 }
 
@@ -92,6 +95,8 @@ fn refuses_what_gives_no_tree() {
     assert_refused(&["Cluster - 'a'\nCluster - 'b'"], "line 2: this mixes the clusters");
     assert_refused(&["Cluster - 'a'\nParent - 'gone'"], "line 2: no line above adds");
     assert_refused(&["Account|ParentName|User|Share\na|b||1\nb|a||1"], "lies below itself");
+    assert_refused(&["Account|User|RawShares\nlab||5\n lab||1"], "line 3: the account");
+    assert_refused(&["Account|User|RawShares\n"], "no row follows");
     assert_refused(&["Cluster|User|QOS\nc|ann|normal"], "no Account column");
     assert_refused(&["root|||0.000000|500||\n root|ann|1|0.100000|0|0.0|1.0"], "sshare -a");
     assert_refused(&["add account lab Fairshare=3"], "sacctmgr dump");

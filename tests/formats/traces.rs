@@ -81,6 +81,7 @@ fn a_file_as_people_save_it_gives_the_same_jobs() {
         format!("Jobs by user, account and week\n\n{CLEAN}||||\n[me@login ~]$ "),
         format!("{}\n{rows}", header.to_lowercase()),
         format!("{CLEAN}{CLEAN}"),
+        format!("{}{rows}", CLEAN.replace("FAILED", "RUNNING")),
         CLEAN.replace("2027-01-13T", "13/01/2027 ").replace("2027-01-14T", "14/01/2027 "),
         CLEAN.replace("|a|", "|a|\"b|").replace("sbatch x", "sbatch --wrap=env | grep x"),
         CLEAN.replace("|b|", "|b|c|"),
@@ -89,6 +90,11 @@ fn a_file_as_people_save_it_gives_the_same_jobs() {
     ] {
         assert_eq!(jobs(&text), jobs(CLEAN), "{text}");
     }
+}
+
+#[test]
+fn rows_that_differ_are_different_jobs_even_under_one_id() {
+    assert_eq!(jobs("id,task,submit,elapsed,gpus\n7,1,0,60,1\n7,2,0,60,1").jobs.len(), 2);
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! The tables of `sacctmgr show assoc`, `sacctmgr show qos` and `sshare`.
 
+use std::collections::BTreeSet;
+
 use super::fields::{is_descriptive, is_limit};
 use super::tree::{Database, Fields, Place};
 use crate::formats::error::quoted;
-use crate::formats::table::{Header, empty_at_end, is_blank, is_remark, lines};
+use crate::formats::table::{Cells, Header, empty_at_end, is_blank, is_remark, lines};
 use crate::formats::{Error, Notes, Result, commands};
 use crate::scenario::ROOT;
 
@@ -70,13 +72,41 @@ impl Listing {
         }
     }
 
+    /// The values of a row, but for those that say where it belongs.
+    fn fields<'a>(
+        self,
+        header: &'a Header,
+        cells: &'a Cells,
+    ) -> std::result::Result<Fields<'a>, String> {
+        let (found, wanted) = (cells.len(), header.names.len());
+        let may_be_trimmed = header.separator().is_some_and(|separator| separator != "|");
+        if found - empty_at_end(cells) > wanted || (found < wanted && !may_be_trimmed) {
+            return Err(format!("{found} values under a header of {wanted}"));
+        }
+        let mut fields = Fields::new();
+        for ((name, key), cell) in header.names.iter().zip(&header.keys).zip(cells) {
+            if !self.uses(key) || cell.trim().is_empty() {
+                continue;
+            }
+            if header.cuts_values() && cell.ends_with('+') && key != "cluster" {
+                return Err(format!("{name} is cut short: {}", quoted(cell.trim())));
+            }
+            if !PLACE.contains(&key.as_str()) {
+                fields.push((name, cell.trim()));
+            }
+        }
+        Ok(fields)
+    }
+
     fn missing_column(self, header: &Header) -> Option<&'static str> {
         let needed: &[(&str, &[&str])] = match self {
             Self::Qos => &[],
             Self::Associations => {
                 &[("Account", &["account"]), ("User", &["user"]), ("Share", &SHARES)]
             }
-            Self::Shares => &[("Account", &["account"]), ("RawShares", &["rawshares"])],
+            Self::Shares => {
+                &[("Account", &["account"]), ("User", &["user"]), ("RawShares", &["rawshares"])]
+            }
         };
         needed.iter().find(|(_, keys)| header.position(keys).is_none()).map(|(name, _)| *name)
     }
@@ -97,36 +127,19 @@ pub fn read_listing(
         return Err(refuse(header.line, cause));
     }
     let mut ancestors = Vec::new();
+    let mut accounts = BTreeSet::new();
+    let mut has_rows = false;
     for (number, line) in lines(text).skip(header.line as usize).filter(|(_, it)| !is_blank(it)) {
         let cells = header.split(line);
-        if header.is_repeated(&cells)
-            || is_remark(&cells)
-            || (cells.len() == 1 && header.names.len() > 1)
-        {
+        if header.is_repeated(&cells) {
+            accounts.clear();
             continue;
         }
-        let may_be_trimmed = header.separator().is_some_and(|separator| separator != "|");
-        if cells.len() - empty_at_end(&cells) > header.names.len()
-            || (cells.len() < header.names.len() && !may_be_trimmed)
-        {
-            let (found, wanted) = (cells.len(), header.names.len());
-            return Err(refuse(number, format!("{found} values under a header of {wanted}")));
+        if is_remark(&cells) || cells.len() == 1 {
+            continue;
         }
-        let mut fields = Fields::new();
-        for ((name, key), cell) in header.names.iter().zip(&header.keys).zip(&cells) {
-            if !listing.uses(key) || cell.trim().is_empty() {
-                continue;
-            }
-            if header.cuts_values() && cell.ends_with('+') && key != "cluster" {
-                return Err(refuse(
-                    number,
-                    format!("{name} is cut short: {}", quoted(cell.trim())),
-                ));
-            }
-            if !PLACE.contains(&key.as_str()) {
-                fields.push((name, cell.trim()));
-            }
-        }
+        has_rows = true;
+        let fields = listing.fields(header, &cells).map_err(|cause| refuse(number, cause))?;
         let raw = |keys: &[&str]| header.position(keys).and_then(|at| cells.get(at));
         let cell = |keys: &[&str]| raw(keys).map_or("", |cell| cell.trim());
         let (account, user) = (cell(&["account"]), cell(&["user"]));
@@ -138,6 +151,12 @@ pub fn read_listing(
                 let place = Place::User { name: user, partition: cell(&["partition"]) };
                 return database.add(account, place, &fields, notes);
             }
+            if !accounts.insert(account.to_owned()) {
+                return Err(format!(
+                    "the account {} is listed twice, or a user's name is missing",
+                    quoted(account)
+                ));
+            }
             let indented = raw(&["account"]).map_or(0, |cell| cell.len() - cell.trim_start().len());
             // Names that are aligned to the right say nothing about depth.
             let is_tree = ancestors.first().is_none_or(|(depth, name)| *depth <= 1 && name == ROOT);
@@ -148,7 +167,9 @@ pub fn read_listing(
         added.map_err(|cause| Error::at(number, cause))?;
     }
     database.shows_inherited |= listing == Listing::Associations;
-    Ok(())
+    has_rows
+        .then_some(())
+        .ok_or_else(|| refuse(header.line, "no row follows this header".to_owned()))
 }
 
 fn parent_by_depth(

@@ -4,6 +4,8 @@
 //! of the time. It leans on a default wherever that explains the allocation, so that a what-if on
 //! the default reaches the job.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::store::{Shape, Size, Trace};
 use super::submit_line::Options;
 use crate::formats::host_list::{expand, node_names};
@@ -16,6 +18,8 @@ pub struct Requests<'a> {
     scenario: &'a Scenario,
     /// With their positions, sorted by name; empty unless a job names nodes.
     node_names: Vec<(String, u32)>,
+    /// By partition.
+    groups: BTreeMap<&'a str, Vec<&'a NodeGroup>>,
 }
 
 /// Where a job ran: its partition's nodes, and the defaults of the time.
@@ -31,7 +35,13 @@ impl<'a> Requests<'a> {
         let names = if is_needed { node_names(scenario) } else { Vec::new() };
         let mut node_names: Vec<(String, u32)> = names.into_iter().zip(0..).collect();
         node_names.sort_unstable();
-        Self { trace, scenario, node_names }
+        let groups = scenario.partitions.iter().map(|partition| {
+            let names: Option<BTreeSet<&String>> =
+                partition.nodes.as_ref().map(|it| it.iter().collect());
+            let has = |group: &&NodeGroup| names.as_ref().is_none_or(|it| it.contains(&group.name));
+            (partition.name.as_str(), scenario.nodes.iter().filter(has).collect())
+        });
+        Self { trace, scenario, node_names, groups: groups.collect() }
     }
 
     /// A partition, QOS, GPU type or node that the scenario lacks is not asked for.
@@ -103,11 +113,10 @@ impl<'a> Requests<'a> {
         let scenario = self.scenario;
         let partition = partition.or_else(|| scenario.partitions.iter().find(|it| it.default));
         let partition = partition.or(scenario.partitions.first());
-        let members = partition.and_then(|partition| partition.nodes.as_ref());
-        let groups = scenario.nodes.iter().filter(|group| {
-            members.is_none_or(|names| names.contains(&group.name))
-                && gpu_type.is_none_or(|name| group.gpu_type == name)
-        });
+        let groups =
+            partition.and_then(|it| self.groups.get(it.name.as_str())).into_iter().flatten();
+        let groups =
+            groups.copied().filter(|group| gpu_type.is_none_or(|name| group.gpu_type == name));
         let recorded =
             partition.and_then(|it| scenario.trace.as_ref()?.recorded_defaults.get(&it.name));
         Setting {

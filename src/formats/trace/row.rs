@@ -69,6 +69,9 @@ impl RowReader {
             self.dropped += 1;
             return Ok(());
         }
+        let mut checksum = crc32fast::Hasher::new();
+        cells.iter().for_each(|cell| checksum.update(cell.as_bytes()));
+        row.text = checksum.finalize();
         let account = lower_case(values.get(Field::Account));
         row.owner = trace.intern_owner(&account, values.get(Field::User))?;
         row.shape = trace.shapes.insert_full(shape).0 as u32;
@@ -187,6 +190,7 @@ impl RowReader {
             owner: 0,
             shape: 0,
             state,
+            text: 0,
         }))
     }
 }

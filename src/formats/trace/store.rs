@@ -59,6 +59,9 @@ pub(super) struct Row {
     pub owner: u32,
     pub shape: u32,
     pub state: State,
+    /// A hash of all its cells, kept only until repeated rows are found.
+    #[serde(skip)]
+    pub text: u32,
 }
 
 impl Row {
@@ -217,7 +220,7 @@ impl Trace {
         Ok(())
     }
 
-    /// Puts the rows in order. Of a job that joined exports list twice, the later row stays.
+    /// Puts the rows in order. Joined exports list a job twice: in the same words, or first unfinished.
     pub(super) fn settle(&mut self) {
         let ids = &self.ids;
         self.rows.sort_unstable_by(|a, b| {
@@ -225,11 +228,13 @@ impl Trace {
             a.submit.cmp(&b.submit).then_with(by_id).then(a.id.cmp(&b.id))
         });
         let listed = self.rows.len();
+        let is_unfinished = |row: &Row| matches!(row.state, State::Running | State::Pending);
         self.rows.dedup_by(|later, kept| {
             let same = (later.submit, later.owner) == (kept.submit, kept.owner)
                 && (later.start == kept.start || later.start == NEVER || kept.start == NEVER)
+                && (later.text == kept.text || is_unfinished(later) || is_unfinished(kept))
                 && id_in(ids, later) == id_in(ids, kept);
-            if same && (later.start != NEVER || kept.start == NEVER) {
+            if same && is_unfinished(kept) && (later.start != NEVER || kept.start == NEVER) {
                 *kept = *later;
             }
             same
@@ -238,6 +243,7 @@ impl Trace {
             let repeats = counted(listed - self.rows.len(), "row");
             self.notes.understand(format!("{repeats} that repeated a job, counted once"));
         }
+        self.rows.iter_mut().for_each(|row| row.text = 0);
         self.rows.shrink_to_fit();
     }
 

@@ -63,6 +63,7 @@ impl Swf {
         };
         let row = Row {
             id: (0, 0),
+            text: crc32fast::hash(line.as_bytes()),
             submit,
             eligible: submit,
             start: if has_start { seconds(wait.saturating_add(submit.into()))? } else { NEVER },
