@@ -44,6 +44,24 @@ fn without_submit_lines_every_job_gets_what_slurm_gave_it() {
 }
 
 #[test]
+fn a_cluster_inferred_from_jobs_can_run_them_all() {
+    let unrecorded_memory =
+        "Submit|Elapsed|ReqTRES|AllocTRES\n0|60|cpu=8,mem=1T,node=2|cpu=8,node=2";
+    let of_case = |case: &str| in_tests(&format!("slurm/cases/{case}/sacct.txt"));
+    for text in [
+        unrecorded_memory.to_owned(),
+        of_case("formats"),
+        of_case("billing-typed-sum"),
+        of_case("priority-all-factors"),
+    ] {
+        let imported = read(&[&text]);
+        let mut simulation = Simulation::new(&imported.scenario, Arc::new(workload(&imported)));
+        simulation.advance(DAY);
+        assert_eq!(simulation.run().impossible, [], "{text}");
+    }
+}
+
+#[test]
 fn what_a_default_explains_is_left_to_the_default() {
     let asked = "cpu=1,gres/gpu=2,mem=1G,node=1";
     let plain = request(asked, "cpu=24,gres/gpu:h100=2,gres/gpu=2,mem=24G,node=1", "");

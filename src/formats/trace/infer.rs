@@ -87,7 +87,8 @@ fn nodes_for_jobs(trace: &Trace, notes: &mut Notes) -> Vec<NodeGroup> {
         group.count = group.count.max(nodes);
         group.gpus = group.gpus.max(size.gpus.div_ceil(nodes));
         group.cpus = group.cpus.max(size.cpus.div_ceil(nodes)).max(group.gpus);
-        let memory = size.memory_mib.div_ceil(nodes.into());
+        // A cluster that does not hand out memory records only what was asked for.
+        let memory = size.memory_mib.max(shape.requested.memory_mib).div_ceil(nodes.into());
         group.memory_mib = group.memory_mib.max(u32::try_from(memory).unwrap_or(u32::MAX));
     }
     for (&of, group) in &mut groups {
