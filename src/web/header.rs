@@ -5,6 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
+use super::menu::Menu;
 use super::state::{Action, Store, use_store};
 use super::widgets::{REDO_ICON, RESET_ICON, UNDO_ICON, WEEK_ICON, icon};
 use crate::scenario::presets;
@@ -38,6 +39,7 @@ pub fn Header() -> Html {
                 {button("Redo", REDO_ICON, store.can_redo(), || Action::Redo)}
                 {button("Reset all", RESET_ICON, store.work.reset() != **scenario, || Action::Reset)}
                 {button(another, WEEK_ICON, true, another_seed)}
+                <Menu />
             </div>
         </header>
     }

@@ -3,11 +3,15 @@
 mod address;
 mod app;
 mod controls;
+pub mod dialog;
 mod drawer;
+mod export;
 mod header;
 mod host;
+mod menu;
 mod outcome;
 pub mod pool;
+pub mod privacy;
 mod results;
 mod state;
 mod widgets;

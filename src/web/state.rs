@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::address;
 use crate::charts::curves::{Score, Stack};
+use crate::formats::pseudonyms::Hide;
 use crate::scenario::{Problem, Scenario, presets};
 
 const MOST_UNDO_STEPS: usize = 200;
@@ -29,6 +30,10 @@ pub struct State {
     pub notice: Option<String>,
     /// The last value that was refused, by its parameter's key.
     pub refused: Option<Problem>,
+    /// Which names are replaced in whatever leaves the page.
+    pub hide: Hide,
+    /// The label of the menu's item whose dialog is open.
+    pub dialog: Option<&'static str>,
     past: Vec<Rc<Work>>,
     future: Vec<Rc<Work>>,
 }
@@ -68,6 +73,8 @@ pub enum Action {
     Redo,
     Look(Sight),
     Notify(Option<String>),
+    Hide(Hide),
+    Show(Option<&'static str>),
 }
 
 impl Reducible for State {
@@ -126,6 +133,8 @@ impl State {
             Action::Redo => self.travel(false),
             Action::Look(sight) => (self.sight, self.is_address_stale) = (sight, true),
             Action::Notify(notice) => self.notice = notice,
+            Action::Hide(hide) => (self.hide, self.is_address_stale) = (hide, true),
+            Action::Show(dialog) => self.dialog = dialog,
         }
     }
 

@@ -1,0 +1,37 @@
+//! The header's menu, and the dialog that one of its items has opened.
+
+use yew::prelude::*;
+
+use super::dialog::Dialog;
+use super::export::Export;
+use super::state::{Action, use_store};
+use super::widgets::icon;
+
+const MENU_ICON: &str = "M2.5 4h11M2.5 8h11M2.5 12h11";
+
+/// Each item's label and its dialog's content. `Action::Show(Some(label))` opens one from anywhere.
+const ITEMS: &[(&str, fn() -> Html)] = &[
+    // The first is for the administrator who applies a decision.
+    ("Export to Slurm", || html! { <Export /> }),
+];
+
+#[component]
+pub fn Menu() -> Html {
+    let store = use_store();
+    let item = |&(label, _): &(&'static str, _)| {
+        let store = store.dispatcher();
+        let onclick = move |_| store.dispatch(Action::Show(Some(label)));
+        html! { <button popovertarget="menu" popovertargetaction="hide" {onclick}>{label}</button> }
+    };
+    let dispatcher = store.dispatcher();
+    let on_close = move |()| dispatcher.dispatch(Action::Show(None));
+    html! {
+        <>
+            <button popovertarget="menu">{icon(MENU_ICON)}<span class="wide-only">{"Menu"}</span></button>
+            <nav id="menu" popover="auto" aria-label="Menu">{for ITEMS.iter().map(item)}</nav>
+            if let Some((label, content)) = ITEMS.iter().find(|it| Some(it.0) == store.dialog) {
+                <Dialog key={*label} title={*label} {on_close}>{content()}</Dialog>
+            }
+        </>
+    }
+}
