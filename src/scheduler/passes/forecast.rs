@@ -21,14 +21,11 @@ const LIMIT_DELAY: Time = 500;
 /// What a pass has found out about a shape.
 #[derive(Clone, Default)]
 pub struct Lessons {
-    /// When reservations leave it too little to start on now, and the versions of the plan and the
-    /// machine for which that was worked out.
-    pub gap: ((u64, u64), Time),
     pass_number: u64,
     /// A time limit, and a moment before which no job with at least that limit can be planned. The
     /// plan only fills up, so this never stops being true.
     not_before: SmallVec<[(Time, Time); 8]>,
-    /// Time limits that found no slot under those versions.
+    /// Time limits that found no slot under these versions of the plan and the machine.
     failed: ((u64, u64), SmallVec<[Time; 8]>),
 }
 

@@ -4,9 +4,11 @@ mod backfill;
 mod forecast;
 mod main_pass;
 mod node_set;
+mod outlook;
 mod plan;
 mod preemption;
 mod room;
+mod survey;
 
 use node_set::{NodeSet, Words};
 
@@ -47,9 +49,11 @@ pub struct Search<W> {
     placement: Placement,
     parts: Vec<Part>,
     plan: plan::Plan<W>,
-    survey: backfill::Survey,
+    survey: survey::Survey,
     /// For each shape, what this pass has learnt about it.
     lessons: Vec<forecast::Lessons>,
+    longest_to_start: Vec<outlook::LongestLimit>,
+    longest_to_obstruct: Vec<outlook::LongestLimit>,
     pass_number: u64,
 }
 
@@ -77,8 +81,10 @@ impl<W: Words> Search<W> {
             placement: Placement::default(),
             parts: Vec::new(),
             plan: plan::Plan::new(nodes),
-            survey: backfill::Survey::new(model),
+            survey: survey::Survey::new(model),
             lessons: vec![forecast::Lessons::default(); model.shapes.len()],
+            longest_to_start: vec![Default::default(); model.shapes.len()],
+            longest_to_obstruct: vec![Default::default(); model.shapes.len()],
             pass_number: 0,
         }
     }

@@ -223,7 +223,7 @@ impl State {
     }
 
     #[inline]
-    pub fn is_held_after_trial(&self, model: &Model, entry: &Entry) -> bool {
+    fn is_held_after_trial(&self, model: &Model, entry: &Entry) -> bool {
         let class = model.class(entry.class);
         let checks = || &model.standing(class).after_trial;
         self.counters.closes_any(&class.gates.after_trial)
