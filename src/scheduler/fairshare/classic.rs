@@ -5,10 +5,23 @@ use crate::scenario::Algorithm;
 
 impl Fairshare {
     pub(super) fn score_accounts(&mut self, tree: &Tree) {
-        for &account in &tree.accounts_top_down {
-            self.scores[account as usize] = self.classic_score(tree, account);
+        // Added up afresh, so that rounding does not build up.
+        self.level_usage.fill(0.0);
+        for (assoc, score) in tree.assocs.iter().zip(&self.scores).skip(1) {
+            if assoc.shares.is_some() {
+                self.level_usage[assoc.share_parent as usize] += score.norm_usage;
+            }
         }
+        tree.accounts_top_down.iter().for_each(|&account| self.refresh_score(tree, account));
         self.scores[tree.account_count()..].iter_mut().for_each(|user| user.stale = true);
+    }
+
+    pub(super) fn refresh_score(&mut self, tree: &Tree, index: u32) {
+        let (assoc, score) = (tree.assoc(index), self.classic_score(tree, index));
+        let before = std::mem::replace(&mut self.scores[index as usize], score);
+        if index != Tree::ROOT && assoc.shares.is_some() {
+            self.level_usage[assoc.share_parent as usize] += score.norm_usage - before.norm_usage;
+        }
     }
 
     pub(super) fn classic_score(&self, tree: &Tree, index: u32) -> Score {
@@ -23,7 +36,7 @@ impl Fairshare {
             norm_usage
         } else if self.algorithm == Algorithm::DepthOblivious {
             self.depth_oblivious_usage(tree, index, norm_usage)
-        } else if assoc.level_shares == 0.0 && self.level_has_no_shares(tree, assoc.share_parent) {
+        } else if !assoc.level_has_shares {
             above.effective_usage
         } else {
             norm_usage + (above.effective_usage - norm_usage) * assoc.level_shares
@@ -36,11 +49,6 @@ impl Fairshare {
         Score { norm_usage, effective_usage, factor, ..Score::default() }
     }
 
-    fn level_has_no_shares(&self, tree: &Tree, account: u32) -> bool {
-        let siblings = &tree.siblings_under[account as usize];
-        siblings.iter().all(|&sibling| tree.assoc(sibling).level_shares == 0.0)
-    }
-
     fn depth_oblivious_usage(&self, tree: &Tree, index: u32, norm_usage: f64) -> f64 {
         let assoc = tree.assoc(index);
         let parent_shares = tree.assoc(assoc.share_parent).norm_shares;
@@ -49,12 +57,9 @@ impl Fairshare {
             return norm_usage;
         }
         // Slurm adds up each sibling's usage as it was last worked out, not as it is now.
-        let level_usage: f64 = (tree.siblings_under[assoc.share_parent as usize].iter())
-            .filter(|&&sibling| tree.assoc(sibling).shares.is_some())
-            .map(|&sibling| {
-                if sibling == index { norm_usage } else { self.scores[sibling as usize].norm_usage }
-            })
-            .sum();
+        let others =
+            self.level_usage[assoc.share_parent as usize] - self.scores[index as usize].norm_usage;
+        let level_usage = norm_usage + others.max(0.0);
         let parent_ratio = parent_usage / parent_shares;
         let local_ratio = (norm_usage / assoc.norm_shares) / (level_usage / parent_shares);
         let log_parent = libm::log(parent_ratio);

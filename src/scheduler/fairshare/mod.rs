@@ -15,6 +15,8 @@ pub struct Fairshare {
     scores: Vec<Score>,
     /// Fair Tree's order of each account's children. Last tick's is nearly right, so it is kept.
     ranked: Vec<Vec<u32>>,
+    /// For each account, the sum of the `norm_usage` last worked out for those that compete under it.
+    level_usage: Vec<f64>,
     algorithm: Algorithm,
     dampening: f64,
     /// The logarithm of what a second leaves of any usage.
@@ -42,6 +44,7 @@ impl Fairshare {
             usage: vec![0.0; tree.assocs.len()],
             scores: vec![Score::default(); tree.assocs.len()],
             ranked: tree.siblings_under.clone(),
+            level_usage: vec![0.0; tree.account_count()],
             algorithm: settings.algorithm,
             dampening: settings.dampening.max(1).into(),
             // Slurm writes 0.693, not ln 2.
@@ -98,7 +101,7 @@ impl Fairshare {
     #[inline]
     pub fn factor(&mut self, tree: &Tree, leaf: u32) -> f64 {
         if self.scores[leaf as usize].stale {
-            self.scores[leaf as usize] = self.classic_score(tree, leaf);
+            self.refresh_score(tree, leaf);
         }
         self.scores[leaf as usize].factor
     }

@@ -28,6 +28,7 @@ pub struct Assoc {
     pub shares: Option<u32>,
     /// Its shares over those of all its siblings.
     pub level_shares: f64,
+    pub level_has_shares: bool,
     pub norm_shares: f64,
     pub depth: u32,
     /// With inheritance.
@@ -101,6 +102,7 @@ impl Tree {
             for &sibling in siblings {
                 let assoc = &mut self.assocs[sibling as usize];
                 assoc.level_shares = f64::from(assoc.shares.unwrap_or(0)) / total.max(1) as f64;
+                assoc.level_has_shares = total > 0;
                 assoc.norm_shares = match assoc.shares {
                     None => above,
                     Some(_) if fair_tree => assoc.level_shares,
