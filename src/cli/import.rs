@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::input::Input;
-use crate::formats::pseudonyms::{self, Hide};
+use crate::formats::pseudonyms::Hide;
 use crate::formats::scenario_file::{self, Document};
 use crate::formats::{Counts, commands, link};
 
@@ -58,7 +58,10 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
         (_, true) => Hide::UsersAndAccounts,
         _ => Hide::Users,
     };
-    let document = || Document::new(pseudonyms::apply(&resolved.scenario, hide));
+    let document = || {
+        Document { agenda: resolved.agenda.clone(), ..Document::new(resolved.scenario.clone()) }
+            .with_pseudonyms(hide)
+    };
     if let Some(path) = &arguments.output {
         // A slip of the hand must not cost a configuration or a trace.
         let is_scenario = |old: Vec<u8>| {

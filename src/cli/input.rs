@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 
+use crate::formats::scenario_file::Agenda;
 use crate::formats::{
     self, Choices, Columns, Counts, File, HEAD_BYTES, Imported, MAX_FILE_BYTES, Notes, Trace,
     TraceReader, link, time_stamp,
@@ -45,6 +46,7 @@ pub struct Resolved {
     /// With every argument applied but `--set`.
     pub baseline: Scenario,
     pub scenario: Scenario,
+    pub agenda: Agenda,
     pub trace: Option<Trace>,
     pub notes: Notes,
     pub counts: Counts,
@@ -53,7 +55,7 @@ pub struct Resolved {
 impl Input {
     /// Both scenarios have passed validation.
     pub fn resolve(&self) -> Result<Resolved> {
-        let Imported { scenario: mut baseline, trace, notes, counts } = self.import()?;
+        let Imported { scenario: mut baseline, agenda, trace, notes, counts } = self.import()?;
         if let Some(from) = self.from {
             let (Some(source), Some(trace)) = (&mut baseline.trace, &trace) else {
                 bail!("--from chooses a period of a trace, and no input is one");
@@ -73,7 +75,7 @@ impl Input {
             scenario.set(key, value).context("--set")?;
         }
         scenario.validate().map_err(formats::Error::from)?;
-        Ok(Resolved { baseline, scenario, trace, notes, counts })
+        Ok(Resolved { baseline, scenario, agenda, trace, notes, counts })
     }
 
     fn import(&self) -> Result<Imported> {

@@ -7,7 +7,7 @@ use super::assemble::{Counts, Parts, assemble};
 use super::conf::{self, Conf};
 use super::kind::{self, Kind, is_trace};
 use super::link::{self, Link};
-use super::scenario_file::{self, Document};
+use super::scenario_file::{self, Agenda, Document};
 use super::table::Header;
 use super::trace::{self, Columns, Placement, Trace, TraceReader};
 use super::{Error, MAX_FILE_BYTES, Notes, Result, base_name};
@@ -35,6 +35,8 @@ pub struct Choices {
 pub struct Imported {
     /// It has passed validation, and holds real names.
     pub scenario: Scenario,
+    /// From a scenario file or a link among the files.
+    pub agenda: Agenda,
     /// There is one exactly when the scenario replays one.
     pub trace: Option<Trace>,
     pub notes: Notes,
@@ -71,7 +73,7 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
         let only = if let [file] = files { file.name.as_str() } else { "" };
         Error::from(problems).in_file(only)
     })?;
-    Ok(Imported { scenario, trace, notes, counts })
+    Ok(Imported { scenario, agenda: sorted.agenda, trace, notes, counts })
 }
 
 /// The valid scenario of a scenario file or a link, without the trace that it may name.
@@ -106,6 +108,7 @@ type Text<'a> = (&'a str, Cow<'a, str>);
 #[derive(Default)]
 struct Sorted<'a> {
     document: Option<Scenario>,
+    agenda: Agenda,
     trace: Option<&'a File>,
     confs: Vec<Text<'a>>,
     dumps: Vec<Text<'a>>,
@@ -171,7 +174,8 @@ impl<'a> Sorted<'a> {
             notes.assume(warning);
         }
         // Everything after this point may rely on a valid scenario.
-        document.scenario.validate()?;
+        document.validate()?;
+        self.agenda = document.agenda;
         match self.document.replace(document.scenario) {
             Some(_) => Err(Error::new("give one scenario file or link at a time")),
             None => Ok(()),

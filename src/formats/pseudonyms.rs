@@ -19,17 +19,30 @@ pub enum Hide {
 /// A copy that gives the same figures. Pseudonyms keep the order of the names that they replace.
 pub fn apply(scenario: &Scenario, hide: Hide) -> Scenario {
     let mut copy = scenario.clone();
-    let is_all_invented = scenario.accounts.iter().all(|account| {
-        account.users.iter().all(|user| user.name == ROOT || is_invented(&user.name, &account.name))
-    });
-    if hide == Hide::Nothing || (hide == Hide::Users && is_all_invented && scenario.trace.is_none())
-    {
-        return copy;
+    apply_together(&mut [&mut copy], hide);
+    copy
+}
+
+/// Numbering each scenario alone would give one pseudonym to two accounts as soon as a proposal
+/// added a member.
+pub fn apply_together(scenarios: &mut [&mut Scenario], hide: Hide) {
+    let is_invented = |scenario: &&mut Scenario| {
+        let mut accounts = scenario.accounts.iter();
+        scenario.trace.is_none()
+            && accounts.all(|account| {
+                let mut users = account.users.iter();
+                users.all(|user| user.name == ROOT || is_invented(&user.name, &account.name))
+            })
+    };
+    if hide == Hide::Nothing || (hide == Hide::Users && scenarios.iter().all(is_invented)) {
+        return;
     }
     let (mut users, mut accounts) = (BTreeSet::new(), BTreeSet::new());
-    copy.for_each_name(&mut |name| _ = users.insert(name.clone()), &mut |name| {
-        accounts.insert(name.clone());
-    });
+    for scenario in &mut *scenarios {
+        scenario.for_each_name(&mut |name| _ = users.insert(name.clone()), &mut |name| {
+            accounts.insert(name.clone());
+        });
+    }
     users.remove(ROOT);
     let people: BTreeSet<String> = users.iter().map(|name| name.to_lowercase()).collect();
     let is_hidden = |name: &String| {
@@ -37,7 +50,8 @@ pub fn apply(scenario: &Scenario, hide: Hide) -> Scenario {
         let mut parts = name.split(|letter: char| !letter.is_alphanumeric()).chain([name.as_str()]);
         hide == Hide::UsersAndAccounts || parts.any(|part| people.contains(part))
     };
-    if let Some(source) = copy.trace.as_mut().filter(|source| is_hidden(&source.file)) {
+    let sources = scenarios.iter_mut().filter_map(|scenario| scenario.trace.as_mut());
+    for source in sources.filter(|source| is_hidden(&source.file)) {
         source.file = "the job trace".to_owned();
     }
     let (hidden, kept): (BTreeSet<String>, _) =
@@ -49,8 +63,9 @@ pub fn apply(scenario: &Scenario, hide: Hide) -> Scenario {
             name.clone_from(pseudonym);
         }
     };
-    copy.for_each_name(&mut |name| rename(&users, name), &mut |name| rename(&accounts, name));
-    copy
+    for scenario in scenarios {
+        scenario.for_each_name(&mut |it| rename(&users, it), &mut |it| rename(&accounts, it));
+    }
 }
 
 pub(super) fn is_pseudonym(user: &str) -> bool {

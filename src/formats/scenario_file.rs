@@ -1,8 +1,11 @@
 //! A scenario as a readable TOML file. A link holds the same text.
 
-use serde::Deserialize;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 use toml::de::{DeTable, Deserializer};
 
+use super::pseudonyms::{self, Hide};
 use super::{Error, Result};
 use crate::scenario::Scenario;
 
@@ -18,11 +21,66 @@ pub struct Document {
     /// The [`MODEL_VERSION`] of the release that wrote it.
     pub model: u32,
     pub scenario: Scenario,
+    pub agenda: Agenda,
+}
+
+/// What a scenario is compared with. Each scenario here is whole, and owes nothing to a preset.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Agenda {
+    /// The day on which a change takes over; the first is 1. `None` is before the warm-up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_day: Option<u32>,
+    /// `None` where the scenario is its own baseline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Arc<Scenario>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub proposals: Vec<Proposal>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Proposal {
+    pub name: String,
+    pub scenario: Arc<Scenario>,
+}
+
+impl Agenda {
+    pub const PROPOSALS_MAX: usize = 24;
+
+    fn scenarios(&mut self) -> impl Iterator<Item = &mut Arc<Scenario>> {
+        self.baseline.iter_mut().chain(self.proposals.iter_mut().map(|it| &mut it.scenario))
+    }
 }
 
 impl Document {
     pub fn new(scenario: Scenario) -> Self {
-        Self { model: MODEL_VERSION, scenario }
+        Self { model: MODEL_VERSION, scenario, agenda: Agenda::default() }
+    }
+
+    /// Checks every scenario that it holds.
+    pub fn validate(&self) -> Result<()> {
+        self.scenario.validate()?;
+        let Agenda { from_day, baseline, proposals } = &self.agenda;
+        if *from_day == Some(0) {
+            return Err(Error::new("from_day: the first day is 1"));
+        }
+        if proposals.len() > Agenda::PROPOSALS_MAX {
+            return Err(Error::new(format!("there are over {} proposals", Agenda::PROPOSALS_MAX)));
+        }
+        let others = proposals.iter().map(|it| (it.name.as_str(), &it.scenario));
+        for (name, scenario) in baseline.iter().map(|it| ("baseline", it)).chain(others) {
+            scenario.validate().map_err(|all| Error::new(format!("{name}: {}", all[0])))?;
+        }
+        Ok(())
+    }
+
+    /// One person or account has one pseudonym throughout.
+    pub fn with_pseudonyms(mut self, hide: Hide) -> Self {
+        let mut all = vec![&mut self.scenario];
+        all.extend(self.agenda.scenarios().map(Arc::make_mut));
+        pseudonyms::apply_together(&mut all, hide);
+        self
     }
 
     /// What to tell the person if the results may differ from those that its author saw.
@@ -33,17 +91,21 @@ impl Document {
     }
 }
 
-/// Names are written as they are: pass an imported scenario through `pseudonyms` first.
+/// Names are written as they are: see [`Document::with_pseudonyms`].
 pub fn write(document: &Document) -> Result<String> {
-    let scenario = toml::to_string(&document.scenario)
-        .map_err(|error| Error::new(format!("the scenario cannot be saved: {error}")))?;
+    let unsaved = |error| Error::new(format!("the scenario cannot be saved: {error}"));
+    let Document { model, scenario, agenda } = document;
+    let scenario = toml::to_string(scenario).map_err(unsaved)?;
+    // A plain key must come before the scenario's tables.
+    let day = agenda.from_day.map(|day| format!("from_day = {day}\n")).unwrap_or_default();
+    let others = toml::to_string(&Agenda { from_day: None, ..agenda.clone() }).map_err(unsaved)?;
+    let gap = if others.is_empty() { "" } else { "\n" };
     Ok(format!(
-        "# A Fairshare Explorer scenario\nformat = {FORMAT_VERSION}\nmodel = {}\n\n{scenario}",
-        document.model
+        "# A Fairshare Explorer scenario\nformat = {FORMAT_VERSION}\nmodel = {model}\n{day}\n{scenario}{gap}{others}"
     ))
 }
 
-/// The scenario is not validated here.
+/// Nothing is validated here.
 pub fn read(text: &str) -> Result<Document> {
     let text = text.trim_start_matches('\u{feff}');
     let located = |error: toml::de::Error| {
@@ -62,8 +124,15 @@ pub fn read(text: &str) -> Result<Document> {
         Some(newer @ 1..) => return Err(from_a_newer_release(newer)),
         _ => return Err(Error::new("a scenario file starts with the line: format = 1")),
     }
+    let mut others = toml::Spanned::new(table.span(), DeTable::new());
+    for key in ["from_day", "baseline", "proposals"] {
+        if let Some((key, value)) = table.get_mut().remove_entry(key) {
+            others.get_mut().insert(key, value);
+        }
+    }
     let scenario = Scenario::deserialize(Deserializer::from(table)).map_err(located)?;
-    Ok(Document { model: model.unwrap_or(MODEL_VERSION), scenario })
+    let agenda = Agenda::deserialize(Deserializer::from(others)).map_err(located)?;
+    Ok(Document { model: model.unwrap_or(MODEL_VERSION), scenario, agenda })
 }
 
 pub(super) fn from_a_newer_release(format: u32) -> Error {

@@ -9,14 +9,14 @@ use super::widgets::sentence;
 use crate::charts::curves::{Score, Stack};
 use crate::formats::link::{self, Link};
 use crate::formats::scenario_file::Document;
-use crate::scenario::{Scenario, presets};
+use crate::scenario::presets;
 
 /// Browsers refuse a page that rewrites its address as fast as a key repeats.
 const WRITE_DELAY_MS: u32 = 100;
 const STACKS: [(Stack, &str); 2] = [(Stack::GpuType, "type"), (Stack::Idle, "idle")];
 
 pub struct Opened {
-    pub scenario: Scenario,
+    pub document: Document,
     pub sight: Sight,
     pub warning: Option<String>,
 }
@@ -34,7 +34,7 @@ pub fn read(fragment: &str) -> Result<Option<Opened>, String> {
         }
         Link::Document(document) => *document,
     };
-    document.scenario.validate().map_err(|problems| unopened(problems[0].to_string()))?;
+    document.validate().map_err(|error| unopened(error.cause))?;
     let mut sight = Sight::default();
     for (name, value) in form_urlencoded::parse(fragment.as_bytes()) {
         match &*name {
@@ -50,11 +50,11 @@ pub fn read(fragment: &str) -> Result<Option<Opened>, String> {
         }
     }
     let warning = document.model_warning().map(sentence);
-    Ok(Some(Opened { scenario: document.scenario, sight, warning }))
+    Ok(Some(Opened { document, sight, warning }))
 }
 
 pub fn write(state: &State) -> Result<String, String> {
-    let link = link::write(&Document::new(Scenario::clone(&state.work.scenario)));
+    let link = link::write(&state.work.document().with_pseudonyms(state.hide));
     let link = link.map_err(|error| sentence(&error.to_string()))?;
     let Sight { score, stack, parent, isolated, drawer } = &state.sight;
     Ok(form_urlencoded::Serializer::new(link)

@@ -15,6 +15,7 @@ pub mod privacy;
 mod results;
 mod state;
 mod widgets;
+mod work;
 mod worker;
 
 pub fn start() {

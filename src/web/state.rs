@@ -6,8 +6,10 @@ use std::sync::Arc;
 use yew::prelude::*;
 
 use super::address;
+pub use super::work::Work;
 use crate::charts::curves::{Score, Stack};
 use crate::formats::pseudonyms::Hide;
+use crate::formats::scenario_file::Document;
 use crate::scenario::{Problem, Scenario, presets};
 
 const MOST_UNDO_STEPS: usize = 200;
@@ -38,14 +40,6 @@ pub struct State {
     future: Vec<Rc<Work>>,
 }
 
-/// What undo and redo act on.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Work {
-    pub scenario: Arc<Scenario>,
-    /// What the sliders' ticks mark and reset returns to.
-    pub baseline: Arc<Scenario>,
-}
-
 /// How the results are looked at. It travels in the link, but is no step of undo.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sight {
@@ -66,6 +60,8 @@ pub enum Action {
     Release,
     /// Back to the baseline, in the same week.
     Reset,
+    /// Any other step, whose scenarios are valid.
+    Revise(Work),
     OpenPreset(String),
     /// The fragment of an address.
     OpenLink(String),
@@ -86,21 +82,9 @@ impl Reducible for State {
     }
 }
 
-impl Work {
-    /// The baseline is the preset that the scenario started from, if there is one.
-    fn opened(scenario: Scenario) -> Self {
-        let baseline = presets::load(&scenario.preset).unwrap_or_else(|_| scenario.clone());
-        Self { scenario: Arc::new(scenario), baseline: Arc::new(baseline) }
-    }
-
-    pub fn reset(&self) -> Scenario {
-        Scenario { seed: self.scenario.seed, ..Scenario::clone(&self.baseline) }
-    }
-}
-
 impl State {
     pub fn at(fragment: &str) -> Self {
-        let work = Work::opened(presets::load(presets::DEFAULT).unwrap_or_default());
+        let work = Work::from(Document::new(presets::load(presets::DEFAULT).unwrap_or_default()));
         let mut state = Self { work, ..Self::default() };
         state.apply(Action::OpenLink(fragment.into()));
         state.past.clear();
@@ -124,6 +108,7 @@ impl State {
             Action::Drag(key, text) => self.is_dragging |= self.set(key, &text),
             Action::Release => {}
             Action::Reset => drop(self.edit(self.work.reset())),
+            Action::Revise(work) => drop(self.step(work)),
             Action::OpenPreset(name) => self.open_link(&format!("preset={name}")),
             Action::OpenLink(fragment) => {
                 self.open_link(&fragment);
@@ -168,7 +153,7 @@ impl State {
         match address::read(fragment) {
             Ok(None) => {}
             Ok(Some(opened)) => {
-                self.step(Work::opened(opened.scenario));
+                self.step(opened.document.into());
                 (self.sight, self.notice) = (opened.sight, opened.warning);
             }
             Err(cause) => self.notice = Some(cause),
