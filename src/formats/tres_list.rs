@@ -68,9 +68,10 @@ pub(super) fn read_weights(list: &str, notes: &mut Notes) -> Result<Vec<(Tres, f
 }
 
 pub(super) fn entries(list: &str) -> impl Iterator<Item = Result<(&str, &str), String>> {
-    list.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(move |entry| {
-        let (name, value) = entry.split_once('=').ok_or_else(|| not_a_list(list))?;
-        Ok((name.trim_end(), value.trim_start()))
+    // On pieces this short an array as the pattern is faster than a character.
+    list.split([',']).map(str::trim_ascii).filter(|entry| !entry.is_empty()).map(move |entry| {
+        let (name, value) = entry.split_once(['=']).ok_or_else(|| not_a_list(list))?;
+        Ok((name.trim_ascii_end(), value.trim_ascii_start()))
     })
 }
 

@@ -1,5 +1,6 @@
 //! Trackable resources: what Slurm counts, bills and limits.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
@@ -23,8 +24,12 @@ impl FromStr for Tres {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let lower = text.trim().to_ascii_lowercase();
-        Ok(match lower.as_str() {
+        // A trace has millions of these, in lower case already.
+        let lower = match text.bytes().any(|byte| byte.is_ascii_uppercase()) {
+            true => Cow::Owned(text.to_ascii_lowercase()),
+            false => Cow::Borrowed(text),
+        };
+        Ok(match lower.trim_ascii() {
             "cpu" => Self::Cpu,
             "mem" => Self::Mem,
             "node" => Self::Node,

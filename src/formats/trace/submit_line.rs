@@ -40,9 +40,14 @@ const SHORT: [(char, &str); 8] = [
 ];
 
 /// Long options whose value, if they have one, follows an `=`.
-const FLAGS: &str = "contiguous exclusive get-user-env hold ignore-pbs immediate kill-on-bad-exit \
-    label nice no-kill no-requeue no-shell overcommit overlap oversubscribe parsable preserve-env \
-    propagate pty quiet reboot requeue spread-job test-only unbuffered use-min-nodes verbose wait x11";
+#[rustfmt::skip]
+const FLAGS: [&str; 29] = [
+    "contiguous", "exclusive", "get-user-env", "hold", "ignore-pbs", "immediate",
+    "kill-on-bad-exit", "label", "nice", "no-kill", "no-requeue", "no-shell", "overcommit",
+    "overlap", "oversubscribe", "parsable", "preserve-env", "propagate", "pty", "quiet",
+    "reboot", "requeue", "spread-job", "test-only", "unbuffered", "use-min-nodes", "verbose",
+    "wait", "x11",
+];
 
 /// `sacct` drops the quotes, so a word that is no option may be the rest of a job's name or the
 /// script. Only the script ends the options.
@@ -67,7 +72,7 @@ pub fn read(line: &str, trace: &mut Trace) -> Options {
         } else {
             break;
         };
-        let is_flag = || FLAGS.split(' ').any(|flag| flag == name);
+        let is_flag = || FLAGS.contains(&name);
         let value = attached.or_else(|| if is_flag() { None } else { words.next() });
         if name == "wrap" {
             break;
