@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::ledger::Ledger;
 use super::machine::overlap;
-use crate::scenario::Time;
+use crate::scenario::{Scenario, Time};
 
 #[derive(Clone, Default)]
 pub(super) struct Occupancy {
@@ -26,7 +26,21 @@ struct Change {
 }
 
 pub(super) fn occupancy(ledger: &Ledger, period: &Range<Time>) -> Vec<Occupancy> {
-    let Ledger { scenario, run, tree, machine, .. } = ledger;
+    let Some((earlier, until)) = ledger.earlier else {
+        return under(ledger, ledger.scenario, period);
+    };
+    let until = until.clamp(period.start, period.end);
+    let mut accounts = under(ledger, ledger.scenario, &(until..period.end));
+    for (account, before) in accounts.iter_mut().zip(under(ledger, earlier, &(period.start..until)))
+    {
+        account.peak = account.peak.max(before.peak);
+        account.seconds_at_ceiling += before.seconds_at_ceiling;
+    }
+    accounts
+}
+
+fn under(ledger: &Ledger, scenario: &Scenario, period: &Range<Time>) -> Vec<Occupancy> {
+    let Ledger { run, tree, machine, .. } = ledger;
     let mut accounts: Vec<_> = (scenario.accounts.iter())
         .map(|account| Occupancy { ceiling: machine.ceiling(scenario, account), ..<_>::default() })
         .collect();

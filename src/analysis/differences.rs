@@ -15,6 +15,8 @@ const MOST_TRIED: usize = 64;
 pub struct Difference {
     /// Such as "Half-life: 7 days to 1 day".
     pub text: String,
+    /// What the setting does; empty where there is no one setting.
+    pub help: String,
     /// The key and value that make this change, where one setting does.
     pub setting: Option<(String, String)>,
 }
@@ -46,6 +48,7 @@ pub fn differences(before: &Scenario, after: &Scenario) -> Vec<Difference> {
         let from = original.iter().find(|(each, _)| each.key == to.key).map_or(&from, |(p, _)| p);
         let difference = Difference {
             text: format!("{}: {} to {}", to.label, value_text(from), value_text(to)),
+            help: to.help.into(),
             setting: Some((to.key.clone(), to.text.clone())),
         };
         if reached.set(&to.key, &to.text).is_ok() && left.len() < MOST_TRIED {
@@ -59,7 +62,11 @@ pub fn differences(before: &Scenario, after: &Scenario) -> Vec<Difference> {
             left.retain(|(_, to)| !is_found(&to.key));
         }
     }
-    found.extend(structure(&reached, after).map(|text| Difference { text, setting: None }));
+    found.extend(structure(&reached, after).map(|text| Difference {
+        text,
+        help: String::new(),
+        setting: None,
+    }));
     found
 }
 

@@ -11,6 +11,8 @@ use crate::simulation::{FOLLOW, Run, Simulation};
 /// A run, indexed once so that the figures of any part of it can be read off.
 pub struct Ledger<'a> {
     pub(super) scenario: &'a Scenario,
+    /// The policy that was in force up to a moment, if it changed during the run.
+    pub(super) earlier: Option<(&'a Scenario, Time)>,
     pub(super) run: Run<'a>,
     pub(super) tree: Tree,
     pub(super) machine: Machine,
@@ -100,7 +102,12 @@ impl<'a> Ledger<'a> {
                 entry.impossible = entry.fate != Fate::Started;
             }
         }
-        Self { scenario, run, tree, machine, entries }
+        Self { scenario, earlier: None, run, tree, machine, entries }
+    }
+
+    /// Time at a ceiling is then judged against the ceiling of its day.
+    pub fn changed_from(self, earlier: &'a Scenario, at: Time) -> Self {
+        Self { earlier: Some((earlier, at)), ..self }
     }
 
     pub(super) fn account_of_job(&self, job: u32) -> usize {

@@ -12,7 +12,7 @@ use super::machine::overlap;
 use super::tree::ROOT_INDEX;
 use super::waits::Tally;
 use super::{IdleCauses, Unit};
-use crate::scenario::{HOUR, Time};
+use crate::scenario::{HOUR, Time, WEEK};
 
 /// The largest size in each class of jobs but the last.
 const GPU_SIZES: [u32; 5] = [0, 1, 4, 8, 32];
@@ -208,13 +208,15 @@ impl Ledger<'_> {
         let load = |span| part(work(&|entry| entry.arrives_in(span)), available(span));
         let waiting_at = |time| work(&|each| each.queued.start < time && time < each.queued.end);
         let (opening, closing) = (waiting_at(period.start), waiting_at(period.end));
-        let growth = part(closing - opening, available(period));
-        let so_far = self.run.workload.begin..period.end;
+        // One busy weekday is no trend.
+        let start = period.start.min(period.end - WEEK).max(self.run.workload.begin);
+        let a_week_or_more = start..period.end;
+        let growth = part(closing - waiting_at(start), available(&a_week_or_more));
         Backlog {
             load: load(period),
             opening_gpu_hours: hours(opening),
             closing_gpu_hours: hours(closing),
-            growing: growth > RUNAWAY_GROWTH || (growth > 0.0 && load(&so_far) > 1.0),
+            growing: growth > RUNAWAY_GROWTH || (growth > 0.0 && load(&a_week_or_more) > 1.0),
         }
     }
 

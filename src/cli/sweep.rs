@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use rayon::prelude::*;
 
 use super::compare::cells;
 use super::input::Input;
@@ -61,9 +62,9 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
         let baseline = sweep.baseline_trials();
         let pool = Pool::new(resolved.trace.map(Arc::new), (points.len() + 1) * baseline.len())?;
         let baseline = pool.run(&baseline)?;
-        for point in points {
-            rows.push(sweep.row(point, &baseline, &pool.run(&sweep.trials(point)?)?));
-        }
+        let row =
+            |point| anyhow::Ok(sweep.row(point, &baseline, &pool.run(&sweep.trials(point)?)?));
+        rows = points.into_par_iter().map(row).collect::<Result<_, _>>()?;
     }
     match (arguments.vary.is_empty(), arguments.json) {
         (true, true) => print_json(out, &rank(rows)),

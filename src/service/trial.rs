@@ -104,6 +104,10 @@ impl Draws {
 }
 
 impl Change {
+    fn moment(&self) -> Time {
+        Time::from(self.day) * DAY
+    }
+
     pub(super) fn check(&self, start: &Scenario) -> Result<(), Refusal> {
         super::validate(&self.scenario)?;
         if self.day >= start.days {
@@ -133,13 +137,16 @@ impl Trial {
         let mut simulation = Simulation::new(scenario, workload);
         if let Some(change) = &self.change {
             change.check(&self.scenario)?;
-            simulation.advance(Time::from(change.day) * DAY);
+            simulation.advance(change.moment());
             simulation
                 .change_policy(&change.scenario)
                 .map_err(|error| Refusal(error.to_string()))?;
         }
         simulation.follow(simulation.horizon() + FOLLOW);
-        let (run, ledger) = (simulation.run(), Ledger::of(&simulation));
+        let (run, mut ledger) = (simulation.run(), Ledger::of(&simulation));
+        if let Some(change) = &self.change {
+            ledger = ledger.changed_from(scenario, change.moment());
+        }
         let in_force = simulation.scheduler().scenario();
         let figures = match self.sampling {
             Sampling::TraceWeeks => (0..run.horizon / WEEK)

@@ -96,6 +96,15 @@ fn shards_join_into_the_whole_table() {
 }
 
 #[test]
+fn the_command_in_a_brief_gives_its_verdict() {
+    let brief = printed("report --days 2 --seed 9 --seeds 3 --set GrpTRES=24");
+    let (_, line) = brief.rsplit_once("<pre>fairshare ").unwrap();
+    let line = line.split_once("</pre>").unwrap().0.replace("&#39;", "").replace('\'', "");
+    let verdict = &json(&format!("{line} --json"))["verdict"]["sentence"];
+    assert!(brief.contains(verdict.as_str().unwrap()) && brief.contains("sacctmgr"), "{verdict}");
+}
+
+#[test]
 fn names_stay_text_and_people_stay_private() {
     let rows = "1|zelda|=<b>lab|2027-01-04T00:00:00|2027-01-04T00:00:00|2027-01-04T06:00:00|08:00:00|cpu=8,gres/gpu=8,node=1|COMPLETED\n";
     write(

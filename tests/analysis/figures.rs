@@ -1,4 +1,4 @@
-use fairshare_explorer::analysis::{AccountFigures, Figures, Unit};
+use fairshare_explorer::analysis::{AccountFigures, Figures, Ledger, Unit};
 use fairshare_explorer::scenario::{HOUR, ROOT, Shares};
 use fairshare_explorer::simulation::{Idle, Sample};
 use fairshare_explorer::workload::{Outage, Recorded};
@@ -146,6 +146,12 @@ fn time_at_the_ceiling_includes_time_with_no_room_for_a_waiting_job() {
     let schedule = schedule.submit("a", 2, 0, 2).start(0, 0).submit("a", 4, 3, 1).start(5, 0);
     let account = &schedule.figures().accounts[0];
     assert_eq!((account.peak_gpus, account.hours_at_ceiling), (8, 4.0));
+
+    // With no ceiling until hour 4, only the hour after that counts.
+    let earlier = Schedule::flat().scenario;
+    let ledger = Ledger::new(&schedule.scenario, schedule.run()).changed_from(&earlier, 4 * HOUR);
+    let account = &ledger.figures().accounts[0];
+    assert_eq!((account.peak_gpus, account.hours_at_ceiling), (8, 1.0));
 }
 
 #[test]

@@ -108,7 +108,7 @@ impl Schedule {
         self
     }
 
-    fn run(&self) -> Run<'_> {
+    pub fn run(&self) -> Run<'_> {
         Run {
             workload: &self.workload,
             horizon: 10 * HOUR,

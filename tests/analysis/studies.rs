@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use fairshare_explorer::analysis::{Finding, Metric, View, differences};
-use fairshare_explorer::scenario::{Scenario, presets};
+use fairshare_explorer::formats::pseudonyms::Hide;
+use fairshare_explorer::scenario::{Group, Scenario, presets};
 use fairshare_explorer::service::*;
 
 fn preset(settings: &[(&str, &str)]) -> Arc<Scenario> {
@@ -82,6 +83,43 @@ fn a_change_from_a_chosen_day_leaves_the_days_before_it_alone() {
     assert_eq!(before[..3], after[..3]);
     assert!(after[6] < before[6]);
     assert!(Study { from_day: Some(7), ..study }.trials().is_err());
+}
+
+#[test]
+fn a_tier_that_moves_the_others_is_one_change() {
+    let before = presets::load("paice-tamia").unwrap();
+    let mut after = before.clone();
+    after.set("Fairshare.ai-faculty", "30").unwrap();
+    let found = differences(&before, &after);
+    assert_eq!(found.len(), 1, "{found:?}");
+    assert_eq!(found[0].text, "ai-faculty share: 10% to 30%");
+}
+
+#[test]
+fn a_ranking_puts_a_binding_ceiling_above_one_that_is_never_reached() {
+    let baseline = preset(&[]);
+    let figure = Figure { metric: Metric::MeanWait, account: Some("alder".into()) };
+    let draws = Draws::new(&baseline, 8);
+    let mut sweep = Sweep::each_setting(baseline, draws, figure, &[Group::Ceilings]).unwrap();
+    sweep.points.retain(|point| ["GrpTRES.larch", "GrpTRES.alder"].contains(&&*point[0].0));
+    let mut service = Service::default();
+    let mut run = |trials: Vec<Trial>| -> Vec<_> {
+        trials.iter().map(|trial| service.summary(trial).unwrap()).collect()
+    };
+    let before = run(sweep.baseline_trials());
+    let row = |point| sweep.row(point, &before, &run(sweep.trials(point).unwrap()));
+    let ranked = rank((0..sweep.points.len()).rev().map(row).collect());
+    assert_eq!(ranked[0].settings, [("GrpTRES.alder".into(), "48".into())]);
+    assert_eq!(ranked.iter().map(|row| row.effects[0].clear).collect::<Vec<_>>(), [true, false]);
+}
+
+#[test]
+fn pseudonyms_agree_when_the_proposal_has_other_members() {
+    let mut study = study(&[], 1, 2);
+    Arc::make_mut(&mut study.proposal).accounts.remove(1);
+    let hidden = study.with_pseudonyms(Hide::UsersAndAccounts);
+    assert_eq!(hidden.baseline.accounts[2..], hidden.proposal.accounts[1..]);
+    assert_ne!(hidden.baseline.accounts[2].name, study.baseline.accounts[2].name);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! What the brief rests on, how to apply the change, and how to get the same numbers again.
 
 use super::{Brief, bullets};
-use crate::analysis::words::{count, list, number};
+use crate::analysis::words::{count, number};
 use crate::charts::escape;
 use crate::formats::scenario_file::{Document, MODEL_VERSION};
 use crate::formats::time_stamp;
 use crate::formats::{export, link};
-use crate::scenario::{Basis, Group, Scenario};
+use crate::scenario::{Basis, Group, Scenario, presets};
 use crate::service::{PRODUCT, Refusal, Sampling};
 
 const PSEUDONYMS: &str = "<p>Some names in this brief are pseudonyms. <code>fairshare export</code> \
@@ -57,7 +57,7 @@ fn assumptions(brief: &Brief) -> Vec<String> {
         }
     }
     if !assumed.is_empty() {
-        let names = if assumed.len() > 3 { assumed.join(", ") } else { list(&assumed, "setting") };
+        let names = assumed.join(", ");
         lines.push(format!("Assumed, because the site does not publish them: {names}."));
     }
     lines
@@ -82,15 +82,41 @@ fn reproduction(brief: &Brief) -> Result<String, Refusal> {
             draws.first_seed.wrapping_add(draws.seeds - 1)
         ),
     };
-    let trace = study.baseline.trace.as_ref().map(|source| format!(" {}", source.file));
-    let day = study.from_day.map(|day| format!(" --from-day {}", day + 1));
     Ok(format!(
         "<p>{PRODUCT}, model {MODEL_VERSION}, {seeds}. The links to {} and {} each carry the whole \
-         scenario.</p><pre>fairshare compare 'PROPOSAL-LINK'{} --against 'BASELINE-LINK' --seeds {}{}</pre>",
+         scenario.</p><pre>{}</pre>",
         anchor(&study.baseline, "the baseline"),
         anchor(&study.proposal, "the proposal"),
-        escape(&trace.unwrap_or_default()),
-        draws.seeds.max(2),
-        day.unwrap_or_default(),
+        escape(&command(brief)),
     ))
+}
+
+fn command(brief: &Brief) -> String {
+    let study = brief.study;
+    let mut words = vec!["fairshare".into(), "compare".into()];
+    words.extend(study.baseline.trace.as_ref().map(|source| source.file.clone()));
+    let by_links = || ["PROPOSAL-LINK", "--against", "BASELINE-LINK"].map(Into::into).into();
+    words.extend(from_preset(brief).unwrap_or_else(by_links));
+    words.extend(["--seeds".into(), study.draws.seeds.max(2).to_string()]);
+    words.extend(
+        study.from_day.into_iter().flat_map(|day| ["--from-day".into(), (day + 1).to_string()]),
+    );
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}
+
+/// Arguments that can be typed from paper, where a preset and some settings give both scenarios.
+fn from_preset(brief: &Brief) -> Option<Vec<String>> {
+    let Scenario { preset, seed, days, .. } = &*brief.study.baseline;
+    let mut scenario = Scenario { seed: *seed, days: *days, ..presets::load(preset).ok()? };
+    if scenario != *brief.study.baseline {
+        return None;
+    }
+    let start = format!("--preset {preset} --seed {seed} --days {days}");
+    let mut words: Vec<String> = start.split(' ').map(Into::into).collect();
+    for change in &brief.findings.comparison.changes {
+        let (key, value) = change.setting.as_ref()?;
+        scenario.set(key, value).ok()?;
+        words.extend(["--set".into(), format!("{key}={value}")]);
+    }
+    (scenario == *brief.study.proposal).then_some(words)
 }

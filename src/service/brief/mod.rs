@@ -7,6 +7,7 @@ mod tables;
 use std::sync::Arc;
 
 use super::{Findings, Refusal, Study, Summary};
+use crate::analysis::Difference;
 use crate::charts::escape;
 
 pub struct Brief<'a> {
@@ -28,7 +29,10 @@ impl Brief<'_> {
             "What would this change do{}{name}?",
             if name.is_empty() { "" } else { " to " }
         ));
-        let changes: Vec<_> = comparison.changes.iter().map(ToString::to_string).collect();
+        let change = |each: &Difference| {
+            format!("<li><b>{}.</b> {}</li>", escape(&each.text), escape(&each.help))
+        };
+        let changes: String = comparison.changes.iter().map(change).collect();
         let further: String = (self.findings.further().iter())
             .map(|(heading, lines)| format!("<h2>{heading}</h2>{}", bullets(lines)))
             .collect();
@@ -59,7 +63,7 @@ impl Brief<'_> {
             changes = if changes.is_empty() {
                 "<p>No setting differs.</p>".into()
             } else {
-                bullets(&changes)
+                format!("<ul>{changes}</ul>")
             },
             verdict = escape(&comparison.verdict.sentence),
             conditions = escape(&comparison.conditions.join(" ")),

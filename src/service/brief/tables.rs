@@ -22,7 +22,12 @@ pub(super) fn intervals(brief: &Brief) -> String {
             bar(effect, least, most),
         )
     };
-    let headings = ["Member", "Change in average wait", "Likely range", "Shorter ← → longer"];
+    let headings = [
+        "Member",
+        "Change in average wait",
+        "Likely range",
+        "Shorter to the left, longer to the right",
+    ];
     format!(
         "<h2>Who waits longer, and who less</h2>{}<p><small>From {}, each run with and without the \
          change on the same jobs. We are 95% sure that all the ranges hold at once. A figure in \
