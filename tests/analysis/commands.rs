@@ -101,7 +101,8 @@ fn the_command_in_a_brief_gives_its_verdict() {
     let (_, line) = brief.rsplit_once("<pre>fairshare ").unwrap();
     let line = line.split_once("</pre>").unwrap().0.replace("&#39;", "").replace('\'', "");
     let verdict = &json(&format!("{line} --json"))["verdict"]["sentence"];
-    assert!(brief.contains(verdict.as_str().unwrap()) && brief.contains("sacctmgr"), "{verdict}");
+    assert!(brief.contains(verdict.as_str().unwrap()), "{verdict}");
+    assert_eq!(brief.lines().filter(|line| line.starts_with("sacctmgr")).count(), 10);
 }
 
 #[test]

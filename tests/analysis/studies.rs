@@ -70,7 +70,7 @@ fn halving_a_binding_ceiling_is_clear() {
 
 #[test]
 fn a_ceiling_below_a_job_leads_the_verdict_and_lengthens_the_wait() {
-    let comparison = conclude(&study(&[("GrpTRES", "24")], 1, 4));
+    let comparison = conclude(&study(&[("GrpTRES", "12")], 1, 4));
     assert_eq!(comparison.verdict.finding, Finding::JobsMadeImpossible);
     assert!(comparison.effect(Metric::MeanWait, None).unwrap().change > 0.0);
 }

@@ -30,7 +30,7 @@ impl Brief<'_> {
             if name.is_empty() { "" } else { " to " }
         ));
         let change = |each: &Difference| {
-            format!("<li><b>{}.</b> {}</li>", escape(&each.text), escape(&each.help))
+            format!("<li><strong>{}.</strong> {}</li>", escape(&each.text), escape(&each.help))
         };
         let changes: String = comparison.changes.iter().map(change).collect();
         let further: String = (self.findings.further().iter())
