@@ -11,32 +11,48 @@ use super::widgets::{look, switch};
 struct View {
     /// Its name in links, which never changes.
     key: &'static str,
+    /// Neighbours with the same tab share it, and are told apart by their titles.
+    tab: &'static str,
     title: &'static str,
     show: fn() -> Html,
 }
 
+#[rustfmt::skip]
 const VIEWS: &[View] = &[
-    View { key: "assumptions", title: "Assumptions", show: || html!(<assumptions::Assumptions />) },
-    View { key: "idle", title: "Idle by cause", show: || html!(<tables::Idle />) },
-    View { key: "sizes", title: "Waits by job size", show: || html!(<tables::Sizes />) },
+    View { key: "sizes", tab: "Waits and idle", title: "Waits by job size", show: || html!(<tables::Sizes />) },
+    View { key: "idle", tab: "Waits and idle", title: "Idle by cause", show: || html!(<tables::Idle />) },
+
+    View { key: "assumptions", tab: "Assumptions", title: "Assumptions", show: || html!(<assumptions::Assumptions />) },
 ];
 
 #[component]
 pub fn Drawer() -> Html {
     let store = use_store();
-    let open = VIEWS.iter().position(|view| Some(view.key) == store.sight.drawer.as_deref());
-    let titles: Vec<_> = VIEWS.iter().map(|view| view.title).collect();
-    let on_press = look(&store, move |sight, index: usize| {
-        sight.drawer = (open != Some(index)).then(|| VIEWS[index].key.into());
+    let open = VIEWS.iter().find(|view| Some(view.key) == store.sight.drawer.as_deref());
+    let open_tab = open.map(|view| view.tab);
+    let mut firsts: Vec<_> = VIEWS.iter().collect();
+    firsts.dedup_by_key(|view| view.tab);
+    let tabs: Vec<_> = firsts.iter().map(|view| view.tab).collect();
+    let pressed_tab = tabs.iter().position(|tab| Some(*tab) == open_tab);
+    let on_tab = look(&store, move |sight, index: usize| {
+        sight.drawer = (pressed_tab != Some(index)).then(|| firsts[index].key.into());
     });
+    let within: Vec<_> = VIEWS.iter().filter(|view| Some(view.tab) == open_tab).collect();
+    let titles: Vec<_> = within.iter().map(|view| view.title).collect();
+    let pressed = within.iter().position(|view| Some(view.key) == open.map(|open| open.key));
+    let on_title =
+        look(&store, move |sight, index: usize| sight.drawer = Some(within[index].key.into()));
     html! {
         <section class="drawer" aria-label="Further views">
             <div class="bar">
-                {switch("tabs", "View", &titles, open, on_press)}
+                {switch("tabs", "View", &tabs, pressed_tab, on_tab)}
+                if titles.len() > 1 {
+                    {switch("segments", open_tab.unwrap_or_default(), &titles, pressed, on_title)}
+                }
                 <p>{assumptions::caveat(&store.work.scenario)}</p>
             </div>
             if let Some(open) = open {
-                <div class="view" tabindex="0">{(VIEWS[open].show)()}</div>
+                <div class="view" key={open.key} tabindex="0">{(open.show)()}</div>
             }
         </section>
     }
