@@ -55,9 +55,10 @@ pub struct Resolved {
 impl Input {
     /// Both scenarios have passed validation.
     pub fn resolve(&self) -> Result<Resolved> {
-        let Imported { scenario: mut baseline, agenda, trace, notes, counts } = self.import()?;
+        let Imported { scenario: mut baseline, agenda, trace, notes, counts, .. } =
+            self.import()?;
         if let Some(from) = self.from {
-            let (Some(source), Some(trace)) = (&mut baseline.trace, &trace) else {
+            let Some(trace) = &trace else {
                 bail!("--from chooses a period of a trace, and no input is one");
             };
             let (first, last) = trace.span();
@@ -65,7 +66,7 @@ impl Input {
                 let (first, last) = (time_stamp::format(first), time_stamp::format(last));
                 bail!("--from: the trace's jobs were submitted from {first} to {last}");
             }
-            (source.start, baseline.days) = (from, Scenario::default().days);
+            baseline.show_week(from);
         }
         baseline.seed = self.seed.unwrap_or(baseline.seed);
         baseline.days = self.days.unwrap_or(baseline.days);

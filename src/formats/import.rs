@@ -41,6 +41,8 @@ pub struct Imported {
     pub trace: Option<Trace>,
     pub notes: Notes,
     pub counts: Counts,
+    /// The files that Include lines name and that were not given.
+    pub missing_includes: Vec<String>,
 }
 
 pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
@@ -66,6 +68,7 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
         return Err(trace::missing(source));
     }
     let conf = Conf::read(&pairs(&sorted.confs), &mut notes)?;
+    let missing_includes = conf.missing_includes.clone();
     let base = sorted.document.clone().or(base);
     let parts = Parts { base, conf, database, trace: trace.as_ref(), placement };
     let (scenario, counts) = assemble(parts, &mut notes)?;
@@ -73,13 +76,19 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
         let only = if let [file] = files { file.name.as_str() } else { "" };
         Error::from(problems).in_file(only)
     })?;
-    Ok(Imported { scenario, agenda: sorted.agenda, trace, notes, counts })
+    Ok(Imported { scenario, agenda: sorted.agenda, trace, notes, counts, missing_includes })
 }
 
-/// The valid scenario of a scenario file or a link, without the trace that it may name.
-pub fn read_scenario(file: &File) -> Result<Scenario> {
-    let document = Sorted::new(std::slice::from_ref(file), &mut Notes::default())?.document;
+/// A valid scenario file or link, without the trace that it may name.
+pub fn read_document(file: &File) -> Result<Document> {
+    let Sorted { document, agenda, model, .. } =
+        Sorted::new(std::slice::from_ref(file), &mut Notes::default())?;
+    let document = document.map(|scenario| Document { model, scenario, agenda });
     document.ok_or_else(|| Error::new("this is not a scenario file or a link").in_file(&file.name))
+}
+
+pub fn read_scenario(file: &File) -> Result<Scenario> {
+    Ok(read_document(file)?.scenario)
 }
 
 /// How a scenario file or a link among the files says to read its trace.
@@ -109,6 +118,7 @@ type Text<'a> = (&'a str, Cow<'a, str>);
 struct Sorted<'a> {
     document: Option<Scenario>,
     agenda: Agenda,
+    model: u32,
     trace: Option<&'a File>,
     confs: Vec<Text<'a>>,
     dumps: Vec<Text<'a>>,
@@ -175,7 +185,7 @@ impl<'a> Sorted<'a> {
         }
         // Everything after this point may rely on a valid scenario.
         document.validate()?;
-        self.agenda = document.agenda;
+        (self.agenda, self.model) = (document.agenda, document.model);
         match self.document.replace(document.scenario) {
             Some(_) => Err(Error::new("give one scenario file or link at a time")),
             None => Ok(()),

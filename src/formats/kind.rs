@@ -26,6 +26,14 @@ pub fn is_trace(head: &[u8]) -> bool {
     text(head).is_ok_and(|text| matches!(kind(&text), Ok(Kind::Trace)))
 }
 
+/// The columns of a table of jobs that starts so; none for any other file.
+pub fn column_names(head: &[u8]) -> Vec<String> {
+    let text = text(head).ok().filter(|text| !is_json(text) && !trace::is_swf(text));
+    let find =
+        |text: &str| Header::find(text, &trace::is_column).or_else(|| Header::find_any(text));
+    text.and_then(|text| find(&text)).map(|header| header.names).unwrap_or_default()
+}
+
 pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if bytes.iter().take(HEAD_BYTES).any(|&byte| byte == 0) {
         return Err(Error::new(

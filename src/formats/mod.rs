@@ -8,6 +8,7 @@ pub mod commands;
 mod conf;
 mod error;
 mod export;
+pub mod forms;
 pub mod host_list;
 mod import;
 mod kind;
@@ -28,8 +29,10 @@ pub use assemble::Counts;
 pub use conf::includes;
 pub use error::{Error, Need, Result};
 pub use export::{Export, export};
-pub use import::{Choices, File, Imported, import, read_scenario, saved_columns, two_traces};
-pub use kind::{HEAD_BYTES, is_trace};
+pub use import::{
+    Choices, File, Imported, import, read_document, read_scenario, saved_columns, two_traces,
+};
+pub use kind::{HEAD_BYTES, column_names, is_trace};
 pub use not_modelled::{Feature, NOT_MODELLED};
 pub use notes::Notes;
 pub use trace::{Columns, DATE_ORDER, FIELDS, Placement, Trace, TraceReader, Week};

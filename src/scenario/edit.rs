@@ -51,6 +51,18 @@ impl Scenario {
         })
     }
 
+    /// Lets an account ask for hours, of which it starts with none.
+    pub fn add_demand(&mut self, name: &str) -> Result<(), Problem> {
+        self.edit(|scenario| {
+            let id = scenario.unused_id();
+            let account = scenario.below_root(name)?;
+            let users = (account.users.len() as u32).clamp(1, MOST_INVENTED_USERS);
+            account.demand.get_or_insert(Appetite { id, users, ..Appetite::default() });
+            account.add_submitting_users();
+            Ok(())
+        })
+    }
+
     /// The accounts below it, their users and their demand go with it.
     pub fn remove_account(&mut self, name: &str) -> Result<(), Problem> {
         self.edit(|scenario| {
@@ -168,12 +180,17 @@ impl Scenario {
         }
     }
 
-    fn edit(
+    /// Keeps the change only if it leaves a valid scenario.
+    pub fn edit(
         &mut self,
         change: impl FnOnce(&mut Self) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         let mut edited = self.clone();
         change(&mut edited)?;
+        self.accept(edited)
+    }
+
+    fn accept(&mut self, mut edited: Self) -> Result<(), Problem> {
         edited.share_out_tiers(self.tiers_are_flat());
         edited.validate().map_err(|mut problems| problems.swap_remove(0))?;
         *self = edited;

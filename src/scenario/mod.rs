@@ -11,6 +11,7 @@ mod demand;
 mod edit;
 mod invent;
 mod limits;
+mod lists;
 mod parameter;
 mod policy;
 mod settings;
@@ -27,6 +28,7 @@ pub use cluster::{Defaults, Memory, NodeGroup, Partition};
 pub use demand::{Appetite, Demand, Event, Happening, History, JobKind, Like, Route};
 pub use edit::NewMember;
 pub use limits::{Limit, LimitValue, Limits};
+pub use lists::List;
 pub use parameter::{Group, Parameter, Place, Slider, SlurmSetting};
 pub use policy::{
     Algorithm, Enforce, EnforcePartLimits, PreemptMode, PreemptType, Preemption, Priority,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::settings::{Reach, Scope, Setting, settings};
-use super::{Problem, Scenario, Shares, Tres, Unit, Value};
+use super::{Limit, LimitValue, Problem, Scenario, Shares, Tres, Unit, Value};
 
 /// One tunable of one scenario.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -113,11 +113,19 @@ impl Parameter {
 impl Scenario {
     /// Every tunable, the main groups first.
     pub fn parameters(&self) -> Vec<Parameter> {
+        self.parameters_where(&|_, _| true)
+    }
+
+    /// Those of some groups and subjects, which is quick among thousands of accounts. The cluster's
+    /// own have the empty subject.
+    pub fn parameters_where(&self, is_wanted: &dyn Fn(Group, &str) -> bool) -> Vec<Parameter> {
         let mut parameters = Vec::new();
         for setting in settings() {
             let reach = self.reach(setting);
             for (index, subject) in setting.scope.subjects(self) {
-                parameters.push(self.describe(setting, index, &subject, reach));
+                if is_wanted(self.placing(setting, index).0, &subject) {
+                    parameters.push(self.describe(setting, index, &subject, reach));
+                }
             }
         }
         parameters.sort_by_key(|parameter| parameter.group);
@@ -217,6 +225,35 @@ impl Scenario {
         }
     }
 
+    /// The QOS whose caps are the cluster's ceilings: a partition's, with a cap on each account.
+    pub fn capping_qos(&self) -> Option<usize> {
+        self.qos.iter().position(|qos| {
+            matches!(qos.limits.get(&Limit::MaxTRESPA), Some(LimitValue::PerTres(caps)) if caps.contains_key(&self.main_tres()))
+                && self.partitions.iter().any(|it| it.qos.as_ref() == Some(&qos.name))
+        })
+    }
+
+    /// Its group and its label, which for shares and ceilings depend on what it belongs to.
+    fn placing(&self, setting: &Setting, index: usize) -> (Group, &'static str) {
+        let is_capping = || {
+            self.qos[index].limits.contains_key(&Limit::MaxTRESPA)
+                && self.capping_qos() == Some(index)
+        };
+        match (setting.scope, setting.key) {
+            (Scope::Qos, "MaxTRESPA") if is_capping() => (Group::Ceilings, "GPU ceiling"),
+            (Scope::Qos, "MaxTRESPU") if is_capping() => (Group::Ceilings, "GPUs per user"),
+            (Scope::Cluster, "GrpTRES") if self.capping_qos().is_some() => {
+                (Group::Ceilings, "Ceiling over all partitions")
+            }
+            (Scope::Account | Scope::Shareholder, _)
+                if Group::MAIN.contains(&setting.group) && !self.accounts[index].is_member() =>
+            {
+                (Group::Accounts, setting.label)
+            }
+            _ => (setting.group, setting.label),
+        }
+    }
+
     fn describe(&self, setting: &Setting, index: usize, subject: &str, reach: f64) -> Parameter {
         let stored = (setting.get)(self, index);
         let scale = setting.unit.scale();
@@ -228,18 +265,15 @@ impl Scenario {
             slider.step *= 10.0;
         }
         let counts_cpus = setting.reach == Reach::Capacity && self.main_tres() == Tres::Cpu;
-        let label =
-            if counts_cpus { setting.label.replace("GPU", "CPU") } else { setting.label.into() };
-        let is_below_members = matches!(setting.scope, Scope::Account | Scope::Shareholder)
-            && Group::MAIN.contains(&setting.group)
-            && !self.accounts[index].is_member();
+        let (group, label) = self.placing(setting, index);
+        let label = if counts_cpus { label.replace("GPU", "CPU") } else { label.into() };
         Parameter {
             key: setting.key_for(subject),
             label: label.replace("{}", subject),
             subject: (setting.scope != Scope::Cluster && !subject.is_empty())
                 .then(|| subject.into()),
             help: setting.help,
-            group: if is_below_members { Group::Accounts } else { setting.group },
+            group,
             unit: if counts_cpus { Unit::Count("CPUs") } else { setting.unit },
             slider,
             range: setting.range,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Defaults, is_default};
+use super::{Defaults, Scenario, is_default};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -29,4 +29,13 @@ pub struct TraceSource {
     /// so that changing a default does not change what was asked for.
     #[serde(skip_serializing_if = "is_default")]
     pub recorded_defaults: BTreeMap<String, Defaults>,
+}
+
+impl Scenario {
+    /// Makes the period the seven days of its trace from this moment on the cluster's clock.
+    pub fn show_week(&mut self, start: i64) {
+        if let Some(source) = &mut self.trace {
+            (source.start, self.days) = (start, 7);
+        }
+    }
 }

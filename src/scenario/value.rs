@@ -70,7 +70,7 @@ impl Unit {
     }
 
     /// The number to store, or what was expected.
-    pub(super) fn read(self, text: &str) -> Result<f64, String> {
+    pub fn read(self, text: &str) -> Result<f64, String> {
         let text = text.trim().to_lowercase();
         let bare = text.strip_suffix(&self.name().to_lowercase()).unwrap_or(&text);
         let whole = |number: &f64| number.fract() == 0.0;

@@ -5,9 +5,11 @@ use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::state::{Action, Sight, State, Store};
+use super::storage;
 use super::widgets::sentence;
 use crate::charts::curves::{Score, Stack};
 use crate::formats::link::{self, Link};
+use crate::formats::pseudonyms::Hide;
 use crate::formats::scenario_file::Document;
 use crate::scenario::presets;
 
@@ -54,14 +56,22 @@ pub fn read(fragment: &str) -> Result<Option<Opened>, String> {
 }
 
 pub fn write(state: &State) -> Result<String, String> {
-    let link = link::write(&state.work.document().with_pseudonyms(state.hide));
-    let link = link.map_err(|error| sentence(&error.to_string()))?;
+    write_hiding(state, state.hide)
+}
+
+pub fn write_hiding(state: &State, hide: Hide) -> Result<String, String> {
+    let document = state.work.document().with_pseudonyms(hide);
+    let link = link::write(&document).map_err(|error| sentence(&error.to_string()))?;
+    let known_as = |name: &String| {
+        let position = state.work.scenario.accounts.iter().position(|it| it.name == *name)?;
+        Some(&document.scenario.accounts[position].name)
+    };
     let Sight { score, stack, parent, isolated, drawer } = &state.sight;
     Ok(form_urlencoded::Serializer::new(link)
         .extend_pairs((*score == Score::LevelFs).then_some(("score", "level")))
         .extend_pairs(STACKS.iter().filter(|it| it.0 == *stack).map(|it| ("stack", it.1)))
-        .extend_pairs(parent.iter().map(|name| ("under", name)))
-        .extend_pairs(isolated.iter().map(|name| ("only", name)))
+        .extend_pairs(parent.iter().filter_map(known_as).map(|name| ("under", name)))
+        .extend_pairs(isolated.iter().filter_map(known_as).map(|name| ("only", name)))
         .extend_pairs(drawer.iter().map(|key| ("drawer", key)))
         .finish())
 }
@@ -80,11 +90,12 @@ pub fn use_address(store: &Store) {
         move || drop(listener)
     });
     let (store, is_due) = (store.clone(), store.is_address_stale && !store.is_dragging);
-    use_effect_with((store.work.clone(), store.sight.clone(), is_due), move |_| {
+    use_effect_with((store.work.clone(), store.sight.clone(), store.hide, is_due), move |_| {
         let replace = move || match (write(&store), web_sys::window().map(|it| it.history())) {
             (Ok(fragment), Some(Ok(history))) => {
                 let address = format!("#{fragment}");
                 let _ = history.replace_state_with_url(&0.into(), "", Some(&address));
+                storage::keep(&store, &fragment);
             }
             (written, _) => store.dispatch(Action::Notify(written.err())),
         };

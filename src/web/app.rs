@@ -9,11 +9,13 @@ use super::header::Header;
 use super::outcome::{Outcome, use_simulation};
 use super::pool::Pool;
 use super::results::{Charts, Legend, Summary};
-use super::state::{Action, State, Store, use_store};
+use super::state::{Action, Store, use_store};
+use super::storage;
+use super::trace::TraceBar;
 
 #[component]
 pub fn App() -> Html {
-    let store = use_reducer(|| State::at(&address::current()));
+    let store = use_reducer(|| storage::restore(&address::current()));
     let pool = use_memo((), |()| Pool::default());
     let outcome = use_simulation(&store, &pool);
     use_address(&store);
@@ -23,6 +25,7 @@ pub fn App() -> Html {
                 <ContextProvider<Outcome> context={outcome}>
                     <Header />
                     <Notice />
+                    <TraceBar />
                     <main class="explorer">
                         <Controls />
                         <div class="results">

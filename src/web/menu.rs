@@ -4,20 +4,26 @@ use yew::prelude::*;
 
 use super::dialog::Dialog;
 use super::export::Export;
+use super::import::{IMPORT, Import, use_arrivals};
 use super::state::{Action, use_store};
+use super::storage::{Kept, Save};
 use super::widgets::icon;
 
 const MENU_ICON: &str = "M2.5 4h11M2.5 8h11M2.5 12h11";
 
 /// Each item's label and its dialog's content. `Action::Show(Some(label))` opens one from anywhere.
 const ITEMS: &[(&str, fn() -> Html)] = &[
-    // The first is for the administrator who applies a decision.
+    (IMPORT, || html! { <Import /> }),
+    ("Save as a file", || html! { <Save /> }),
+    ("Work kept in this browser", || html! { <Kept /> }),
     ("Export to Slurm", || html! { <Export /> }),
 ];
 
 #[component]
 pub fn Menu() -> Html {
     let store = use_store();
+    let importer = store.dispatcher();
+    use_arrivals(Callback::from(move |()| importer.dispatch(Action::Show(Some(IMPORT)))));
     let item = |&(label, _): &(&'static str, _)| {
         let store = store.dispatcher();
         let onclick = move |_| store.dispatch(Action::Show(Some(label)));

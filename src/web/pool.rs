@@ -32,6 +32,8 @@ struct Lanes {
     lanes: [Lane; MOST_WORKERS],
     foreground: VecDeque<Task>,
     background: VecDeque<Task>,
+    /// The key of the trace that requests need. They wait until its bytes are here too.
+    trace: (Option<String>, Option<web_sys::Blob>),
 }
 
 #[derive(Default)]
@@ -49,6 +51,7 @@ struct Task {
 
 struct Worker {
     handle: web_sys::Worker,
+    trace: Option<web_sys::Blob>,
     _listeners: [EventListener; 2],
 }
 
@@ -75,6 +78,14 @@ impl Pool {
         self.dispatch();
     }
 
+    pub fn set_trace(&self, key: Option<String>, bytes: Option<web_sys::Blob>) {
+        let trace = self.0.borrow().trace.clone();
+        if trace.0 != key || trace.1.is_none() && bytes.is_some() {
+            self.0.borrow_mut().trace = (key, bytes);
+            self.dispatch();
+        }
+    }
+
     pub fn cancel(&self, topic: &'static str) {
         let mut lanes = self.0.borrow_mut();
         lanes.foreground.retain(|task| task.topic != topic);
@@ -91,14 +102,21 @@ impl Pool {
     }
 
     fn start_next(&self, index: usize) -> Result<(), wasm_bindgen::JsValue> {
-        let Lanes { lanes, foreground, background } = &mut *self.0.borrow_mut();
+        let Lanes { lanes, foreground, background, trace: (key, bytes) } =
+            &mut *self.0.borrow_mut();
+        if key.is_some() && bytes.is_none() {
+            return Ok(());
+        }
         let (lane, queue) = (&mut lanes[index], if index == 0 { foreground } else { background });
         let Some(task) = queue.pop_front_if(|_| lane.running.is_none()) else { return Ok(()) };
         lane.running = Some(task.done);
-        let worker = match &lane.worker {
+        let worker = match &mut lane.worker {
             Some(worker) => worker,
             None => lane.worker.insert(self.start_worker(index)?),
         };
+        if let Some(bytes) = bytes.as_ref().filter(|bytes| worker.trace.as_ref() != Some(bytes)) {
+            worker.handle.post_message(worker.trace.insert(bytes.clone()))?;
+        }
         worker.handle.post_message(&serde_json::to_string(&task.request).unwrap_or_default().into())
     }
 
@@ -114,7 +132,7 @@ impl Pool {
             pool.0.borrow_mut().lanes[index].worker = None;
             pool.finish(index, Err(Refusal(CRASHED.into())));
         });
-        Ok(Worker { handle, _listeners: [on_message, on_error] })
+        Ok(Worker { handle, trace: None, _listeners: [on_message, on_error] })
     }
 
     fn finish(&self, index: usize, reply: Reply) {

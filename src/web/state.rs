@@ -52,6 +52,8 @@ pub struct Sight {
     pub drawer: Option<String>,
 }
 
+type Edit = Box<dyn FnOnce(&mut Scenario) -> Result<(), Problem>>;
+
 pub enum Action {
     /// A key and a value, as `Scenario::set` reads them.
     Set(String, String),
@@ -62,6 +64,12 @@ pub enum Action {
     Reset,
     /// Any other step, whose scenarios are valid.
     Revise(Work),
+    /// A change that has no key of its own, and the name under which to keep its refusal.
+    Edit(String, Edit),
+    /// Other work, in place of this.
+    Open(Work),
+    /// A link from the browser's storage, which the address does not hold yet.
+    OpenKept(String),
     OpenPreset(String),
     /// The fragment of an address.
     OpenLink(String),
@@ -109,6 +117,12 @@ impl State {
             Action::Release => {}
             Action::Reset => drop(self.edit(self.work.reset())),
             Action::Revise(work) => drop(self.step(work)),
+            Action::Edit(key, edit) => drop(self.change(key, edit)),
+            Action::Open(work) => {
+                self.step(work);
+                self.sight = Sight::default();
+            }
+            Action::OpenKept(link) => self.open_link(&link),
             Action::OpenPreset(name) => self.open_link(&format!("preset={name}")),
             Action::OpenLink(fragment) => {
                 self.open_link(&fragment);
@@ -132,12 +146,17 @@ impl State {
 
     /// Whether anything changed.
     fn set(&mut self, key: String, text: &str) -> bool {
+        let (own, text) = (key.clone(), text.to_owned());
+        self.change(key, Box::new(move |scenario| scenario.set(&own, &text)))
+    }
+
+    fn change(&mut self, key: String, edit: Edit) -> bool {
         let mut scenario = Scenario::clone(&self.work.scenario);
         let first = |mut problems: Vec<Problem>| problems.swap_remove(0);
-        match scenario.set(&key, text).and_then(|()| scenario.validate().map_err(first)) {
+        match edit(&mut scenario).and_then(|()| scenario.validate().map_err(first)) {
             Ok(()) => self.edit(scenario),
             Err(problem) => {
-                let own = problem.field == key;
+                let own = key.ends_with(&problem.field);
                 let message = if own { problem.message } else { problem.to_string() };
                 self.refused = Some(Problem::new(key, message));
                 false
@@ -225,6 +244,9 @@ mod tests {
     #[test]
     fn the_address_holds_the_scenario_and_the_sight() {
         let mut state = dragged(&["3"]);
+        for name in ["a&s=b", "c, d", "é."] {
+            state.apply(Action::Edit(String::new(), Box::new(|it| it.add_account(name, "root"))));
+        }
         state.sight = Sight {
             score: Score::LevelFs,
             stack: Stack::Idle,

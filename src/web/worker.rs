@@ -1,15 +1,27 @@
 //! A worker's side: each message is a request as JSON, and gets one answer.
+//! A blob is the trace for the requests after it, and an array an import.
 
 use gloo_events::EventListener;
 use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
+use super::import::reader;
 use crate::service::{Refusal, Service};
 
 pub fn serve() {
     let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
     let mut service = Service::default();
     let on_message = move |event: &web_sys::Event| {
+        let data = event.unchecked_ref::<MessageEvent>().data();
+        if let Some(bytes) = data.dyn_ref() {
+            // The last trace goes first, since wasm memory never shrinks.
+            service = Service::default();
+            service = Service::new(reader::read_trace(bytes).ok().map(Into::into));
+            return;
+        }
+        if let Some(order) = data.dyn_ref() {
+            return reader::serve(order, &|reply| drop(scope().post_message(reply)));
+        }
         let answer = serde_json::from_str(&text_of(event))
             .map_err(|error| Refusal(error.to_string()))
             .and_then(|request| service.answer(request));

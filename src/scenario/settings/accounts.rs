@@ -101,8 +101,6 @@ pub const SETTINGS: &[Setting] = &[
     ))
     .slider(1.0, 1000.0, 1.0)
     .help("The most jobs that one user may have running or waiting."),
-    of_qos(gpus(Qos, "MaxTRESPU", "GPUs per user ({})", limit!(|s, i| s.qos[i].limits, MaxTRESPU)))
-        .help("The most that one user may hold at once."),
     of_qos(gpus(
         Qos,
         "MaxTRESPA",
@@ -110,6 +108,8 @@ pub const SETTINGS: &[Setting] = &[
         limit!(|s, i| s.qos[i].limits, MaxTRESPA),
     ))
     .help("The most that one account may hold at once in this QOS."),
+    of_qos(gpus(Qos, "MaxTRESPU", "GPUs per user ({})", limit!(|s, i| s.qos[i].limits, MaxTRESPU)))
+        .help("The most that one user may hold at once."),
     of_qos(gpus(Qos, "MaxTRES", "GPUs per job ({})", limit!(|s, i| s.qos[i].limits, MaxTRES)))
         .help("The most that one job may ask for."),
     of_qos(setting(Qos, "MaxWall", "Longest job ({})", limit!(|s, i| s.qos[i].limits, MaxWall)))

@@ -53,7 +53,9 @@ pub const SETTINGS: &[Setting] = &[
     .range(-1e12, 1e12)
     .or("none")
     .slurm(PartitionLine)
-    .help("The charge for one CPU, GiB of memory or GPU. With no weights, jobs pay for CPUs."),
+    .help(
+        "The charge for one CPU, GiB of memory, node or GPU. With no weights, jobs pay for CPUs.",
+    ),
     setting(Nodes, "Nodes", "{} nodes", (node_count, set_node_count))
         .each(Scope::NodeGroup)
         .unit(Unit::Count("nodes"))

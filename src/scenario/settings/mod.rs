@@ -85,6 +85,8 @@ pub(super) enum Scope {
     Partition,
     /// Each partition with each of [`billed_tres`].
     Billing,
+    /// Each of [`billed_tres`].
+    Tres,
     NodeGroup,
     JobKind,
 }
@@ -119,6 +121,7 @@ impl Scope {
                 });
                 names.enumerate().collect()
             }
+            Self::Tres => billed_tres(scenario).iter().map(Tres::to_string).enumerate().collect(),
             Self::NodeGroup => all(scenario.nodes.iter().map(|group| &group.name)),
             Self::JobKind => all(scenario.demand.kinds.iter().map(|kind| &kind.name)),
         }
@@ -130,7 +133,7 @@ fn billed_tres(scenario: &Scenario) -> Vec<Tres> {
     let typed = types.iter().filter(|name| !name.is_empty());
     let gpus = (!types.is_empty()).then_some(Tres::Gpu).into_iter();
     let gpus = gpus.chain(typed.map(|name| Tres::GpuType(name.to_string())));
-    [Tres::Cpu, Tres::Mem].into_iter().chain(gpus).collect()
+    [Tres::Cpu, Tres::Mem, Tres::Node].into_iter().chain(gpus).collect()
 }
 
 const MOST: f64 = u32::MAX as f64;

@@ -1,6 +1,6 @@
 //! The settings that are lines of `slurm.conf`.
 
-use super::{Getter, Reach, Setter, Setting, Stored, YES_OR_NO, setting};
+use super::{Getter, Reach, Scope, Setter, Setting, Stored, YES_OR_NO, billed_tres, setting};
 use crate::scenario::Group::{Billing, HalfLife, Priority, Scheduler, Weights};
 use crate::scenario::Place::{Conf, SchedulerParameters};
 use crate::scenario::{
@@ -56,6 +56,11 @@ pub const SETTINGS: &[Setting] = &[
         field!(|s, _| s.priority.weight_assoc),
     )
     .help("How much the priority given to an account or a user counts."),
+    weight(Priority, "PriorityWeightTRES", "Weight of {}", (tres_weight, set_tres_weight))
+        .each(Scope::Tres)
+        .unit(Unit::Real(""))
+        .range(-1e12, 1e12)
+        .help("How far ahead a job goes for asking for much of a partition's resource."),
     setting(Priority, "PriorityMaxAge", "Maximum age", field!(|s, _| s.priority.max_age))
         .unit(Unit::Days)
         .slider(0.25, 28.0, 0.25)
@@ -195,6 +200,18 @@ const fn timer(key: &'static str, label: &'static str, field: (Getter, Setter)) 
 const fn depth(key: &'static str, label: &'static str, field: (Getter, Setter)) -> Setting {
     let depth = setting(Scheduler, key, label, field).unit(Unit::Count("jobs"));
     depth.slider(10.0, 2000.0, 10.0).slurm(SchedulerParameters)
+}
+
+fn tres_weight(scenario: &Scenario, index: usize) -> Value {
+    scenario.priority.weight_tres.get(&billed_tres(scenario)[index]).unwrap_or(&0.0).to_value()
+}
+
+fn set_tres_weight(scenario: &mut Scenario, index: usize, value: Value) {
+    let tres = billed_tres(scenario).swap_remove(index);
+    match f64::from_value(value) {
+        0.0 => scenario.priority.weight_tres.remove(&tres),
+        weight => scenario.priority.weight_tres.insert(tres, weight),
+    };
 }
 
 fn bills_largest(scenario: &Scenario, _: usize) -> Value {

@@ -24,6 +24,7 @@ fn row(setting: &Setting) -> String {
         Scope::Qos => "QOS",
         Scope::Partition => "PARTITION",
         Scope::Billing => "PARTITION.TRES",
+        Scope::Tres => "TRES",
         Scope::NodeGroup => "GROUP",
         Scope::JobKind => "KIND",
     });

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::scenario::presets::Mark;
 use crate::scenario::{Parameter, Slider, Unit, Value};
+use crate::web::fields::value_of;
 use crate::web::state::{Action, State};
 use crate::web::widgets::{RESET_ICON, basis_mark, icon, sentence, switch};
 
@@ -129,10 +129,6 @@ impl Props {
             </label>
         }
     }
-}
-
-fn value_of(event: &Event) -> String {
-    event.target_unchecked_into::<HtmlInputElement>().value()
 }
 
 /// The value as it stands before its unit.

@@ -1,22 +1,33 @@
-//! The controls, in tabs of groups, all derived from the parameter table.
+//! The controls, in tabs. Sliders come from the parameter table, and other fields from the forms.
 
+mod accounts;
+mod cluster;
 mod control;
+mod demand;
+mod form;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::fields::{Fold, Narrowed};
 use super::state::{Store, use_store};
 use super::widgets::switch;
-use crate::scenario::{Group, Parameter};
+use crate::scenario::{Group, Parameter, Place, Scenario, Value};
+pub use cluster::Entries;
 use control::Control;
 
 /// Each tab's name and what it shows. Assumptions are kept apart from policy.
 const TABS: &[(&str, fn() -> Html)] = &[
-    ("Main", || groups(&[Group::Weights, Group::HalfLife, Group::Ceilings, Group::Shares])),
-    ("Demand", || groups(&[Group::Demand, Group::Period])),
+    ("Main", || html!(<MainTab />)),
+    ("Policy", cluster::policy_tab),
+    ("Cluster", cluster::cluster_tab),
+    ("Accounts", || html!(<accounts::AccountsTab />)),
+    ("Demand", || html!(<demand::DemandTab />)),
 ];
+
+/// Stands for every subject, where there are few. No name has a line break.
+const EACH: &str = "\n";
 
 #[component]
 pub fn Controls() -> Html {
@@ -32,64 +43,96 @@ pub fn Controls() -> Html {
     }
 }
 
-fn groups(groups: &'static [Group]) -> Html {
-    html! { <Groups {groups} /> }
+#[component]
+fn MainTab() -> Html {
+    let store = use_store();
+    let names: Vec<_> = store.work.scenario.members().map(|it| it.name.clone()).collect();
+    let of_members = |groups: &'static [Group]| {
+        let show = move |subjects| html! { <Sliders {groups} {subjects} /> };
+        html! { <Narrowed names={names.clone()} {show} /> }
+    };
+    // Where a QOS holds the real caps, they stand in the place of a ceiling that is not set.
+    let (has_caps, is_unset) = *use_memo(store.work.baseline.clone(), |baseline| {
+        let ceiling = baseline.parameter("GrpTRES").map(|it| it.value);
+        (baseline.capping_qos().is_some(), ceiling == Ok(Value::Unset))
+    });
+    let caps = store.work.scenario.capping_qos().map(|index| &store.work.scenario.qos[index].name);
+    let is_folded = has_caps && is_unset && caps.is_some();
+    let common = sliders(&[Group::Ceilings], "");
+    let ceilings = html! {
+        <>
+            if let Some(qos) = caps {
+                <Sliders groups={&[Group::Ceilings][..]} subjects={vec![qos.clone()]} is_qos=true />
+            }
+            {(!is_folded).then(|| common.clone())}
+            <Fold title="For one account">{is_folded.then_some(common)}{of_members(&[Group::Ceilings])}</Fold>
+        </>
+    };
+    let group = |group: Group, content: Html| {
+        html! { <div class="group main"><h2>{group.title()}</h2>{content}</div> }
+    };
+    html! {
+        <>
+            {group(Group::Weights, sliders(&[Group::Weights], ""))}
+            {group(Group::HalfLife, sliders(&[Group::HalfLife], ""))}
+            {group(Group::Ceilings, ceilings)}
+            {group(Group::Shares, of_members(&[Group::Shares]))}
+        </>
+    }
 }
 
-#[derive(PartialEq, Properties)]
-struct GroupsProps {
+fn section(title: &'static str, is_needed: bool, content: Html) -> Html {
+    html! { <div class="group section" key={title}><Fold {title} {is_needed}>{content}</Fold></div> }
+}
+
+/// The parameters of these groups that belong to one subject. The cluster's own have the empty one.
+pub fn sliders(groups: &'static [Group], subject: &str) -> Html {
+    let is_qos = groups.contains(&Group::Qos);
+    html! { <Sliders {groups} subjects={vec![subject.to_owned()]} {is_qos} /> }
+}
+
+#[derive(Clone, PartialEq, Properties)]
+struct SlidersProps {
     groups: &'static [Group],
+    subjects: Vec<String>,
+    /// A QOS and an account often have one name.
+    #[prop_or_default]
+    is_qos: bool,
 }
 
-type Baseline = BTreeMap<String, Rc<Parameter>>;
+impl SlidersProps {
+    fn parameters(&self, scenario: &Scenario) -> Vec<Parameter> {
+        let mut found = scenario.parameters_where(&|group, subject| {
+            // A billing weight's subject is its partition and its resource.
+            let owner = subject.rsplit_once('.').filter(|_| group == Group::Billing);
+            let subject = owner.map_or(subject, |(partition, _)| partition);
+            let is_it = |own: &String| own == subject || (own == EACH && !subject.is_empty());
+            self.groups.contains(&group) && self.subjects.iter().any(is_it)
+        });
+        found.retain(|it| it.slurm.is_some_and(|slurm| slurm.place == Place::Qos) == self.is_qos);
+        found
+    }
+}
 
 #[component]
-fn Groups(props: &GroupsProps) -> Html {
+fn Sliders(props: &SlidersProps) -> Html {
     let store = use_store();
-    let baseline = use_memo(store.work.baseline.clone(), |baseline| {
-        let keyed = |parameter: Parameter| (parameter.key.clone(), Rc::new(parameter));
-        baseline.parameters().into_iter().map(keyed).collect::<Baseline>()
+    let baseline = use_memo((store.work.baseline.clone(), props.clone()), |(baseline, props)| {
+        props.parameters(baseline).into_iter().map(Rc::new).collect::<Vec<_>>()
     });
-    let parameters = use_memo(store.work.scenario.clone(), |scenario| scenario.parameters());
-    let unfolded = use_state(Vec::<Group>::new);
-    let section = |&group: &Group| {
-        let (general, each): (Vec<_>, Vec<_>) = (parameters.iter())
-            .filter(|parameter| parameter.group == group)
-            .partition(|parameter| parameter.subject.is_none());
-        let is_foldable = !general.is_empty() && !each.is_empty();
-        let is_unfolded = !is_foldable || unfolded.contains(&group);
-        let unfolded = unfolded.clone();
-        let onclick = move |_| {
-            let others = unfolded.iter().copied().filter(|other| *other != group);
-            unfolded.set(others.chain((!is_unfolded).then_some(group)).collect());
-        };
-        html! {
-            <div class="group" hidden={general.is_empty() && each.is_empty()}>
-                <h2>{group.title()}</h2>
-                {controls(&store, &baseline, &general)}
-                if is_foldable {
-                    <button class="fold" aria-expanded={is_unfolded.to_string()} {onclick}>
-                        {if group == Group::Ceilings { "For one account" } else { "One by one" }}
-                    </button>
-                }
-                if is_unfolded {
-                    {controls(&store, &baseline, &each)}
-                }
-            </div>
-        }
-    };
-    props.groups.iter().map(section).collect()
+    let parameters = props.parameters(&store.work.scenario);
+    controls(&store, &baseline, &parameters)
 }
 
 /// Parameters of one kind make a compact list, with their help said once.
-fn controls(store: &Store, baseline: &Baseline, parameters: &[&Parameter]) -> Html {
+fn controls(store: &Store, baseline: &[Rc<Parameter>], parameters: &[Parameter]) -> Html {
     let control = |parameter: &Parameter, is_compact: bool| {
         let refused = store.refused.as_ref().filter(|problem| problem.field == parameter.key);
         html! {
             <Control
                 key={parameter.key.clone()}
                 parameter={parameter.clone()}
-                baseline={baseline.get(&parameter.key).cloned()}
+                baseline={baseline.iter().find(|it| it.key == parameter.key).cloned()}
                 mark={store.work.scenario.mark(&parameter.key)}
                 refusal={refused.map(|problem| problem.message.clone())}
                 {is_compact}
@@ -97,13 +140,16 @@ fn controls(store: &Store, baseline: &Baseline, parameters: &[&Parameter]) -> Ht
             />
         }
     };
-    let kind = |alike: &[&Parameter]| {
+    let kind = |alike: &[Parameter]| {
+        let is_list = alike.len() > 1;
+        // Those labels are too long for one line.
+        let is_compact = is_list && alike[0].group != Group::Billing;
         html! {
             <>
-                if alike.len() > 1 {
-                    <p class="help">{control::slurm_name(alike[0])}{" "}{alike[0].help}</p>
+                if is_compact {
+                    <p class="help">{control::slurm_name(&alike[0])}{" "}{alike[0].help}</p>
                 }
-                <div>{for alike.iter().map(|parameter| control(parameter, alike.len() > 1))}</div>
+                <div>{for alike.iter().map(|parameter| control(parameter, is_compact))}</div>
             </>
         }
     };

@@ -1,0 +1,193 @@
+//! Work and traces kept in this browser, by way of `www/storage.js`.
+//!
+//! The address has pseudonyms, so each record holds the same link with real names, and the
+//! checksum of the address that it stands for.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+use yew::prelude::*;
+
+use super::address;
+use super::dialog::download;
+use super::privacy::PrivacyChoice;
+use super::state::{Action, State, Store, use_store};
+use super::widgets::sentence;
+use crate::formats::pseudonyms::Hide;
+use crate::formats::scenario_file;
+use crate::scenario::{Scenario, TraceSource};
+
+/// By the number that a record has for each.
+const HIDES: [Hide; 3] = [Hide::Users, Hide::UsersAndAccounts, Hide::Nothing];
+const NOT_KEPT: &str = "This browser's storage is blocked or full, so your work is only in the \
+                        address, with any pseudonyms. To keep it all, save it as a file.";
+
+#[wasm_bindgen]
+extern "C" {
+    type KeptWork;
+    #[wasm_bindgen(method, getter)]
+    fn key(this: &KeptWork) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn name(this: &KeptWork) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn date(this: &KeptWork) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn link(this: &KeptWork) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn hide(this: &KeptWork) -> usize;
+
+    #[derive(Clone, PartialEq)]
+    pub type KeptTrace;
+    /// As `Trace::to_bytes` gives them, with real names.
+    #[wasm_bindgen(method, getter)]
+    pub fn bytes(this: &KeptTrace) -> Blob;
+    /// `Trace::weeks`, as JSON.
+    #[wasm_bindgen(method, getter)]
+    pub fn weeks(this: &KeptTrace) -> String;
+}
+
+#[wasm_bindgen(js_namespace = fairshareStorage)]
+extern "C" {
+    #[wasm_bindgen(js_name = findWork)]
+    fn find_work(address: &str) -> Option<KeptWork>;
+    #[wasm_bindgen(catch, js_name = keepWork)]
+    fn keep_work(
+        is_new: bool,
+        name: &str,
+        address: &str,
+        link: &str,
+        hide: usize,
+    ) -> Result<(), JsValue>;
+    #[wasm_bindgen(js_name = allWork)]
+    fn all_work() -> Vec<KeptWork>;
+    #[wasm_bindgen(js_name = forgetWork)]
+    fn forget_work(key: &str);
+    #[wasm_bindgen(catch, js_name = forgetAll)]
+    async fn forget_all() -> Result<JsValue, JsValue>;
+    /// It can be found at once, and for the rest of the visit even if this fails.
+    #[wasm_bindgen(js_name = keepTrace)]
+    pub fn keep_trace(key: &str, bytes: &Blob, weeks: &str) -> js_sys::Promise;
+    #[wasm_bindgen(catch, js_name = findTrace)]
+    async fn find_trace_by_key(key: &str) -> Result<JsValue, JsValue>;
+}
+
+thread_local! {
+    /// The baseline of this tab's record. Other work gets a record of its own.
+    static KEPT_BASELINE: RefCell<Option<Arc<Scenario>>> = const { RefCell::new(None) };
+    static HAS_WARNED: RefCell<bool> = const { RefCell::new(false) };
+}
+
+/// One file read with other columns is another trace.
+pub fn trace_key(source: &TraceSource) -> String {
+    let columns = source.columns.iter().map(|(field, column)| format!(" {field}={column}"));
+    source.fingerprint.clone() + &columns.collect::<String>()
+}
+
+pub async fn find_trace(key: &str) -> Option<KeptTrace> {
+    find_trace_by_key(key).await.ok().filter(JsValue::is_object).map(JsCast::unchecked_into)
+}
+
+/// The state at this address, with its real names if it was made in this browser.
+pub fn restore(fragment: &str) -> State {
+    let Some(kept) = find_work(&checksum(fragment)) else { return State::at(fragment) };
+    let mut state = State::at(&kept.link());
+    state.hide = HIDES.get(kept.hide()).copied().unwrap_or_default();
+    KEPT_BASELINE.set(Some(state.work.baseline.clone()));
+    state
+}
+
+/// `fragment` is what the address now holds.
+pub fn keep(store: &Store, fragment: &str) {
+    let work = &store.work;
+    let is_new = KEPT_BASELINE.with_borrow(|kept| kept.as_ref() != Some(&work.baseline));
+    let is_untouched = work.scenario == work.baseline && work.proposals.is_empty();
+    if is_new && is_untouched && !work.scenario.preset.is_empty() && work.scenario.trace.is_none() {
+        return;
+    }
+    let hide = HIDES.iter().position(|hide| *hide == store.hide).unwrap_or_default();
+    let is_kept = address::write_hiding(store, Hide::Nothing).is_ok_and(|link| {
+        keep_work(is_new, &work.scenario.name, &checksum(fragment), &link, hide).is_ok()
+    });
+    KEPT_BASELINE.set(Some(work.baseline.clone()));
+    if !HAS_WARNED.replace(!is_kept) && !is_kept {
+        store.dispatch(Action::Notify(Some(NOT_KEPT.into())));
+    }
+}
+
+fn checksum(fragment: &str) -> String {
+    let fragment = fragment.trim_start_matches('#');
+    format!("{}-{}", fragment.len(), crc32fast::hash(fragment.as_bytes()))
+}
+
+#[component]
+pub fn Save() -> Html {
+    let store = use_store();
+    let has_trace = store.work.scenario.trace.is_some();
+    let onclick = move |_| {
+        let document = store.work.document().with_pseudonyms(store.hide);
+        match scenario_file::write(&document) {
+            Ok(text) => download("scenario.toml", "application/toml", text.as_bytes()),
+            Err(error) => store.dispatch(Action::Notify(Some(sentence(&error.to_string())))),
+        }
+        store.dispatch(Action::Show(None));
+    };
+    html! {
+        <>
+            <p>
+                {"A readable TOML file with the scenario, its baseline and your proposals. This page and the fairshare command open it."}
+                if has_trace {
+                    {" It holds no jobs: whoever opens it is asked for the same trace file."}
+                }
+            </p>
+            <PrivacyChoice />
+            <div class="buttons"><button class="primary" {onclick}>{"Save scenario.toml"}</button></div>
+        </>
+    }
+}
+
+#[component]
+pub fn Kept() -> Html {
+    let (store, refresh) = (use_store(), use_force_update());
+    let row = |kept: KeptWork| {
+        let (store, refresh) = (store.dispatcher(), refresh.clone());
+        let (key, link, date) = (kept.key(), kept.link(), kept.date());
+        let name = Some(kept.name()).filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| "Your cluster".into());
+        let open = move |_| {
+            store.dispatch(Action::OpenKept(link.clone()));
+            store.dispatch(Action::Show(None));
+        };
+        let forget = move |_| {
+            forget_work(&key);
+            refresh.force_update();
+        };
+        html! {
+            <li>
+                <span>{&name}<small>{&date}</small></span>
+                <button class="plain" aria-label={format!("Open {name}, {date}")} onclick={open}>{"Open"}</button>
+                <button aria-label={format!("Forget {name}, {date}")} onclick={forget}>{"Forget"}</button>
+            </li>
+        }
+    };
+    let rows: Vec<Html> = all_work().into_iter().map(row).collect();
+    let onclick = move |_| {
+        let refresh = refresh.clone();
+        yew::platform::spawn_local(async move {
+            let _ = forget_all().await;
+            refresh.force_update();
+        });
+    };
+    html! {
+        <>
+            <p>{"Each tab keeps its work here, with real names and any traces. None of it leaves this browser."}</p>
+            if rows.is_empty() {
+                <p class="help">{"No work is kept."}</p>
+            } else {
+                <ul class="rows">{for rows}</ul>
+            }
+            <div class="buttons"><button class="plain" {onclick}>{"Forget all work and traces"}</button></div>
+        </>
+    }
+}

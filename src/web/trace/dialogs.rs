@@ -1,0 +1,140 @@
+//! The week of a trace, how well it is simulated, and the real size of an inferred cluster.
+
+use std::sync::Arc;
+
+use yew::prelude::*;
+
+use super::use_replay;
+use crate::analysis::words::{count, duration, number, percent};
+use crate::analysis::{Figures, Waits};
+use crate::formats::{Week, time_stamp};
+use crate::scenario::{Group, List};
+use crate::web::controls::{Entries, sliders};
+use crate::web::fields::select;
+use crate::web::outcome::use_outcome;
+use crate::web::state::{Action, Work, use_store};
+use crate::web::widgets::table;
+
+/// `other` names the choice of no week.
+pub fn week_select(
+    weeks: &[Week],
+    chosen: Option<i64>,
+    other: Option<&str>,
+    on_choose: Callback<Option<i64>>,
+) -> Html {
+    let label = |week: &Week| {
+        let (date, jobs) = (time_stamp::format(week.start), count(week.jobs, "job"));
+        format!("Week of {}: {jobs}, {} hours of use", &date[..10], number(week.hours.round()))
+    };
+    let options = weeks.iter().map(label).chain(other.map(String::from)).collect();
+    let starts: Vec<i64> = weeks.iter().map(|week| week.start).collect();
+    let position = starts.iter().position(|start| Some(*start) == chosen).unwrap_or(starts.len());
+    html! {
+        <section>
+            {select("Period", options, position, on_choose.reform(move |index| starts.get(index).copied()))}
+            <p class="help">{"What came before it becomes the history of usage and the starting queue."}</p>
+        </section>
+    }
+}
+
+/// The figures of the scenario on show.
+#[hook]
+fn use_figures() -> Option<Figures> {
+    let (store, week) = (use_store(), use_outcome().week);
+    week.filter(|week| week.is_of(&store.work.scenario)).map(|week| week.value.figures.clone())
+}
+
+#[component]
+pub fn RecordedLine() -> Html {
+    let figures = use_figures();
+    let Some((recorded, figures)) =
+        figures.as_ref().and_then(|it| Some((it.recorded.as_ref()?, it)))
+    else {
+        return Html::default();
+    };
+    Html::from(format!(
+        "Mean wait {} simulated, {} recorded; utilization {} simulated, {} recorded.",
+        duration(recorded.simulated_wait_seconds.gpu_weighted_mean),
+        duration(recorded.wait_seconds.gpu_weighted_mean),
+        percent(figures.utilization),
+        percent(recorded.utilization),
+    ))
+}
+
+#[component]
+pub fn Accuracy() -> Html {
+    let (store, replay, figures) = (use_store(), use_replay(), use_figures());
+    let weeks = replay.kept().and_then(|kept| serde_json::from_str(&kept.weeks()).ok());
+    let (weeks, work): (Vec<Week>, _) = (weeks.unwrap_or_default(), store.work.clone());
+    let start = work.scenario.trace.as_ref().map(|source| source.start);
+    let start =
+        start.filter(|at| work.scenario.days == 7 && weeks.iter().any(|it| it.start == *at));
+    let other = start.is_none().then(|| count(work.scenario.days, "day"));
+    let is_changed = work.scenario != work.baseline;
+    let on_choose = Callback::from(move |start: Option<i64>| {
+        let Some(start) = start else { return };
+        let mut work = work.clone();
+        let proposals = work.proposals.iter_mut().map(|proposal| &mut proposal.scenario);
+        for scenario in proposals.chain([&mut work.scenario, &mut work.baseline]) {
+            Arc::make_mut(scenario).show_week(start);
+        }
+        work.from_day.take_if(|day| *day > 7);
+        store.dispatch(Action::Revise(work));
+    });
+    html! {
+        <>
+            if !weeks.is_empty() {
+                {week_select(&weeks, start, other.as_deref(), on_choose)}
+            }
+            {figures.map_or(html!(<p>{"Simulating…"}</p>), |figures| beside_recorded(&figures))}
+            if is_changed {
+                <p class="warning">{"The simulation has your changes, and the record does not. Reset all to judge its accuracy."}</p>
+            }
+        </>
+    }
+}
+
+fn beside_recorded(figures: &Figures) -> Html {
+    let Some(recorded) = &figures.recorded else {
+        return html! { <p>{"No job of this period has a recorded start to compare with."}</p> };
+    };
+    let row = |name: &str, utilization, waits: &Waits| {
+        let waits = [waits.gpu_weighted_mean, waits.median, waits.p95].map(duration);
+        [name.into(), percent(utilization)].into_iter().chain(waits).collect()
+    };
+    table(
+        &format!("Waits are of the {} with a recorded start.", count(recorded.jobs, "job")),
+        &["Source", "Utilization", "Mean wait", "Median", "95th percentile"],
+        vec![
+            row("Recorded", recorded.utilization, &recorded.wait_seconds),
+            row("Simulated", figures.utilization, &recorded.simulated_wait_seconds),
+        ],
+    )
+}
+
+#[component]
+pub fn Capacity() -> Html {
+    let store = use_store();
+    let onclick = move |_| {
+        let mut scenario = store.work.scenario.clone();
+        let source = Arc::make_mut(&mut scenario).trace.iter_mut();
+        source.for_each(|source| source.cluster_unconfirmed = false);
+        store.dispatch(Action::Revise(Work {
+            baseline: scenario.clone(),
+            scenario,
+            ..store.work.clone()
+        }));
+    };
+    html! {
+        <>
+            <p>{"A trace shows only the most that ran at once. Correct the nodes and limits here, or import slurm.conf and the associations over this scenario."}</p>
+            <section><h3>{"Nodes"}</h3><Entries list={List::Nodes} /></section>
+            <section><h3>{"Ceiling of each member"}</h3>{sliders(&[Group::Ceilings], "")}</section>
+            <section><h3>{"Limits by QOS"}</h3><Entries list={List::Qos} /></section>
+            <div class="buttons last">
+                <button class="primary" {onclick}>{"This is the real cluster"}</button>
+                <span class="help">{"It becomes the baseline."}</span>
+            </div>
+        </>
+    }
+}
