@@ -30,9 +30,7 @@ fn the_three_algorithms_on_one_tree() {
     let example = |algorithm| with_usage(algorithm, [60, 40], [200.0, 100.0, 700.0, 0.0]);
     assert_factors(&example("fair-tree"), 0, [0.6, 0.8, 0.2, 0.4]);
     assert_factors(&example("classic"), 0, [0.557999, 0.627056, 0.086270, 0.293717]);
-    // Depth-oblivious settles only once each user's usage has been worked out, here by a submission.
-    let settled = example("depth-oblivious").job(0, "a1", gpus(99), 1).job(0, "a2", gpus(99), 1);
-    assert_factors(&settled, 600, [0.699018, 0.791869, 0.086270, 1.0]);
+    assert_factors(&example("depth-oblivious"), 0, [0.699018, 0.791869, 0.086270, 1.0]);
 }
 
 #[test]

@@ -71,6 +71,15 @@ impl Fairshare {
     /// Takes over the usage of the same tree under another policy.
     pub fn inherit_usage(&mut self, earlier: &Self) {
         self.usage.clone_from(&earlier.usage);
+        self.note_all_usage();
+    }
+
+    /// For usage that was not built up here: depth-oblivious takes it as seen already, as it would
+    /// be on a cluster that has been running.
+    pub fn note_all_usage(&mut self) {
+        for assoc in 0..self.usage.len() {
+            self.scores[assoc].norm_usage = self.norm_usage(assoc as u32);
+        }
     }
 
     pub fn charge(&mut self, tree: &Tree, assoc: u32, billing_seconds: f64) {

@@ -27,6 +27,7 @@ impl State {
                 self.fairshare.charge(tree, leaf, past.seconds * rate * decay);
             }
         }
+        self.fairshare.note_all_usage();
     }
 
     pub(super) fn tick(&mut self, model: &Model) {
