@@ -52,6 +52,10 @@ impl Metric {
         Self::JobsPreempted,
     ];
 
+    /// In the order of [`Figures::headlines`].
+    pub const HEADLINES: [Self; 4] =
+        [Self::Utilization, Self::MeanWait, Self::P95Wait, Self::ShareGap];
+
     /// As in JSON, CSV and on the command line.
     pub fn key(self) -> &'static str {
         match self {
@@ -71,7 +75,7 @@ impl Metric {
         match self {
             Self::Utilization => "Utilization",
             Self::MeanWait => "Mean wait",
-            Self::P95Wait => "95th-percentile wait",
+            Self::P95Wait => "1-in-20 wait",
             Self::MedianWait => "Median wait",
             Self::ShareGap => "Gap from share",
             Self::GpuHours if unit == Unit::Cpu => "CPU-hours",

@@ -1,15 +1,22 @@
 //! What to say about one period.
 
-use super::words::{count, duration, list, number, percent};
-use super::{AccountFigures, Figures, Headline, ImpossibleJobs, Unit};
+use super::words::{count, duration, list, number};
+use super::{AccountFigures, Figures, Headline, ImpossibleJobs, Metric, Unit};
 use crate::scenario::MINUTE;
 
 impl Figures {
-    /// Whatever would make the figures misleading comes first, then who waits.
+    /// The warnings come first, then who waits.
     pub fn sentence(&self) -> String {
         if self.jobs.submitted == 0 {
             return "No job is submitted in this period.".into();
         }
+        let mut sentences = self.warnings();
+        sentences.push(self.who_waits());
+        sentences.join(" ")
+    }
+
+    /// Whatever would make the figures misleading.
+    pub fn warnings(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if !self.impossible.is_empty() {
             let jobs = impossible_jobs(&self.impossible, self.unit, "");
@@ -28,38 +35,51 @@ impl Figures {
                 self.unit.name(),
             ));
         }
-        sentences.push(self.who_waits());
-        sentences.join(" ")
+        sentences
     }
 
     pub fn headlines(&self) -> [Headline; 4] {
-        let unit = self.unit.name();
-        let headline = |label: &str, text, help| Headline { label: label.into(), text, help };
+        let (unit, waits) = (self.unit.name(), &self.wait_seconds);
+        let headline = |metric: Metric, value: f64, note: String, help: String| Headline {
+            label: metric.label(self.unit).into(),
+            text: metric.format(value),
+            note,
+            help,
+        };
         [
             headline(
-                "Utilization",
-                percent(self.utilization),
-                format!("Allocated {unit} time over available {unit} time."),
+                Metric::Utilization,
+                self.utilization,
+                format!("of {unit} time is given to jobs"),
+                format!("The {unit} time that jobs held, as a part of all that was available."),
             ),
             headline(
-                "Mean wait",
-                duration(self.wait_seconds.gpu_weighted_mean),
+                Metric::MeanWait,
+                waits.gpu_weighted_mean,
+                format!("per {unit}, so large jobs count more"),
                 format!(
-                    "Each job counts once for every {unit} that it asks for. The median is {}.",
-                    duration(self.wait_seconds.median)
+                    "How long a requested {unit} waits: a job that asks for 8 counts 8 times. Large \
+                     jobs are few and wait longest, so this can even pass the 1-in-20 wait. Half \
+                     of all jobs start within {}.",
+                    duration(waits.median)
                 ),
             ),
             headline(
-                "95th-percentile wait",
-                duration(self.wait_seconds.p95),
-                "One job in twenty waits at least this long.".into(),
+                Metric::P95Wait,
+                waits.p95,
+                "19 jobs in 20 start within this".into(),
+                "The 95th percentile: one job in twenty waits at least this long. Here every job \
+                 counts once, whatever its size."
+                    .into(),
             ),
             headline(
-                "Gap from share",
-                percent(self.share_gap),
+                Metric::ShareGap,
+                self.share_gap,
+                format!("of {unit} time was due to others"),
                 format!(
                     "The part of {unit} time that went to an account other than the one entitled \
-                     to it by shares and demand. Of this, {:.1} points repay past over-use.",
+                     to it by shares and demand; 0% is a perfect match. Of this, {:.1} points \
+                     repay past over-use, as fairshare intends.",
                     self.share_gap_repaid * 100.0
                 ),
             ),

@@ -29,6 +29,8 @@ pub struct Headline {
     pub label: String,
     /// With its unit.
     pub text: String,
+    /// A few words that follow the number, and make it plain without the help.
+    pub note: String,
     pub help: String,
 }
 

@@ -21,6 +21,8 @@ pub enum Ink {
     Member(usize),
     /// A total, or the only series.
     Neutral,
+    /// The colour of the text, which stands out over any stack.
+    Text,
 }
 
 impl Ink {
@@ -28,6 +30,7 @@ impl Ink {
         match self {
             Self::Member(index) => COLOURS[(index + index / COLOURS.len()) % COLOURS.len()],
             Self::Neutral => "#7b8798",
+            Self::Text => "currentColor",
         }
     }
 

@@ -3,6 +3,7 @@
 //! Axes and text take `currentColor` and the series' colours suit light and dark backgrounds
 //! alike, so one drawing serves both themes.
 
+pub mod against;
 mod axis;
 mod canvas;
 pub mod curves;

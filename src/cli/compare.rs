@@ -4,13 +4,14 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
 use super::input::Input;
 use super::output::{heading, print_json, print_table, printable};
 use super::pool::{Pool, Seeds};
 use crate::analysis::{Effect, Metric};
 use crate::formats::Trace;
+use crate::formats::scenario_file::Agenda;
 use crate::scenario::Scenario;
 use crate::service::{Comparison, Findings, Study, Variant};
 
@@ -27,7 +28,7 @@ pub struct Arguments {
 pub struct Question {
     #[command(flatten)]
     pub input: Input,
-    /// The baseline, as a scenario file or a link [default: INPUT without --set]
+    /// The baseline, as a scenario file or a link [default: INPUT without --set or, with no --set, INPUT's own baseline]
     #[arg(long, value_name = "FILE")]
     pub against: Option<String>,
     #[command(flatten)]
@@ -52,19 +53,17 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
 impl Question {
     pub fn study(&self) -> anyhow::Result<(Study, Option<Arc<Trace>>)> {
         let resolved = self.input.resolve()?;
-        let mut baseline = resolved.baseline;
-        if let Some(against) = &self.against {
-            baseline = self.other(against, &resolved.scenario).context("--against")?;
-            ensure!(
-                baseline.trace.is_some() == resolved.scenario.trace.is_some(),
-                "--against: one scenario replays a trace and the other does not, so their jobs differ"
-            );
-        }
-        // These say what is looked at, and are no part of the change.
-        (baseline.seed, baseline.days) = (resolved.scenario.seed, resolved.scenario.days);
+        // A link or a file asks its own question, unless the arguments ask another.
+        let is_as_saved = self.against.is_none() && self.input.set.is_empty();
+        let saved = if is_as_saved { resolved.agenda } else { Agenda::default() };
+        let baseline = match &self.against {
+            Some(against) => self.other(against, &resolved.scenario).context("--against")?.into(),
+            None => saved.baseline.unwrap_or_else(|| resolved.baseline.into()),
+        };
+        let baseline = Study::in_period_of(&baseline, &resolved.scenario);
         let draws = self.seeds.draws(&baseline);
-        let study = Study::new(Arc::new(baseline), Arc::new(resolved.scenario), draws);
-        let from_day = self.from_day.map(|day| day - 1);
+        let study = Study::new(baseline, Arc::new(resolved.scenario), draws);
+        let from_day = self.from_day.or(saved.from_day).map(|day| day - 1);
         Ok((Study { from_day, ..study }, resolved.trace.map(Arc::new)))
     }
 

@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
         _ => Hide::Users,
     });
     let findings = question.answer(&study, trace.clone())?;
-    let example = Pool::new(trace, 2)?.run(&study.example_trials()?)?;
+    let example = Pool::new(trace, 2)?.run(&study.example().trials()?)?;
     let brief = Brief {
         study: &study,
         has_pseudonyms: study != real,

@@ -49,9 +49,6 @@ struct Shard {
     count: u32,
 }
 
-const FURTHER_GROUPS: [Group; 5] =
-    [Group::Priority, Group::Qos, Group::Partitions, Group::Billing, Group::Scheduler];
-
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     let resolved = arguments.input.resolve()?;
     let sweep = plan(arguments, Arc::new(resolved.scenario))?;
@@ -80,7 +77,7 @@ fn plan(arguments: &Arguments, baseline: Arc<Scenario>) -> anyhow::Result<Sweep>
     if arguments.vary.is_empty() {
         ensure!(figures.len() <= 1, "--figure: a ranking is for one figure");
         let figure = figures.pop().unwrap_or(Figure { metric: Metric::MeanWait, account: None });
-        let further = if arguments.rank_all { &FURTHER_GROUPS[..] } else { &[] };
+        let further = if arguments.rank_all { &Sweep::FURTHER_GROUPS[..] } else { &[] };
         return Ok(Sweep::each_setting(
             baseline,
             draws,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-pub(super) struct Cache<K, V> {
+pub(crate) struct Cache<K, V> {
     /// The most recently used is last.
     entries: VecDeque<(K, V, usize)>,
     weight_max: usize,

@@ -12,6 +12,7 @@ mod sweep;
 mod trial;
 
 pub use brief::Brief;
+pub(crate) use cache::Cache;
 pub use findings::{Findings, Variant};
 pub use pictures::Picture;
 pub use study::{Comparison, Study};
@@ -27,7 +28,6 @@ use crate::formats::{self, Trace};
 use crate::scenario::{DAY, Problem, Scenario, Time};
 use crate::simulation::{FOLLOW, Simulation};
 use crate::workload::{self, Workload};
-use cache::Cache;
 
 const PRODUCT: &str = concat!("Fairshare Explorer ", env!("CARGO_PKG_VERSION"));
 
@@ -64,6 +64,12 @@ pub struct Week {
     pub headlines: [Headline; 4],
     #[serde(flatten)]
     pub figures: Figures,
+}
+
+impl From<Figures> for Week {
+    fn from(figures: Figures) -> Self {
+        Self { sentence: figures.sentence(), headlines: figures.headlines(), figures }
+    }
 }
 
 /// Why a request has no answer, in words for the person who asked.
@@ -132,8 +138,7 @@ impl Service {
     pub fn week(&mut self, scenario: &Arc<Scenario>) -> Result<Week, Refusal> {
         let simulation = self.simulation(scenario)?;
         simulation.follow(simulation.horizon() + FOLLOW);
-        let figures = Ledger::of(simulation).figures();
-        Ok(Week { sentence: figures.sentence(), headlines: figures.headlines(), figures })
+        Ok(Ledger::of(simulation).figures().into())
     }
 
     pub fn summary(&mut self, trial: &Trial) -> Result<Arc<Summary>, Refusal> {

@@ -52,6 +52,21 @@ impl Study {
         Self { baseline, proposal, draws, from_day: None, view: None }
     }
 
+    /// The seed, the days and the place in a trace say what is looked at, and are no part of a change.
+    pub fn in_period_of(scenario: &Arc<Scenario>, shown: &Scenario) -> Arc<Scenario> {
+        let start = |scenario: &Scenario| scenario.trace.as_ref().map(|source| source.start);
+        let mut aligned = scenario.clone();
+        if (scenario.seed, scenario.days, start(scenario)) != (shown.seed, shown.days, start(shown))
+        {
+            let own = Arc::make_mut(&mut aligned);
+            (own.seed, own.days) = (shown.seed, shown.days);
+            if let Some((source, start)) = own.trace.as_mut().zip(start(shown)) {
+                source.start = start;
+            }
+        }
+        aligned
+    }
+
     /// The baseline's trial and then the proposal's, for each seed. Asking for more seeds only
     /// adds to the end.
     pub fn trials(&self) -> Result<Vec<Trial>, Refusal> {
@@ -60,6 +75,11 @@ impl Study {
             return Err(Refusal(format!(
                 "one scenario covers {days} days and the other {other_days}; give both the same"
             )));
+        }
+        if self.baseline.trace.is_some() != self.proposal.trace.is_some() {
+            return Err(Refusal(
+                "one scenario replays a trace and the other does not, so their jobs differ".into(),
+            ));
         }
         let change = self.from_day.map(|day| Change { day, scenario: self.proposal.clone() });
         if let Some(change) = &change {
@@ -75,9 +95,9 @@ impl Study {
     }
 
     /// The first pair of trials, with curves.
-    pub fn example_trials(&self) -> Result<Vec<Trial>, Refusal> {
+    pub fn example(&self) -> Self {
         let draws = Draws { seeds: 1, ..self.draws };
-        Self { draws, view: Some(View::default()), ..self.clone() }.trials()
+        Self { draws, view: Some(View::default()), ..self.clone() }
     }
 
     /// `summaries` answer all of [`Study::trials`], in order. Judging a part of them, and going on

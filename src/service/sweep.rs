@@ -92,8 +92,7 @@ impl Axis {
 impl Figure {
     /// The four headline figures, and each member's waits and hours.
     pub fn main(scenario: &Scenario) -> Vec<Self> {
-        let headlines = [Metric::Utilization, Metric::MeanWait, Metric::P95Wait, Metric::ShareGap];
-        let mut figures = Vec::from(headlines.map(|metric| Self { metric, account: None }));
+        let mut figures = Vec::from(Metric::HEADLINES.map(|metric| Self { metric, account: None }));
         for member in scenario.members() {
             let own = [Metric::MeanWait, Metric::P95Wait, Metric::GpuHours];
             figures.extend(own.map(|metric| Self { metric, account: Some(member.name.clone()) }));
@@ -104,6 +103,9 @@ impl Figure {
 
 impl Sweep {
     pub const POINTS_MAX: usize = 10_000;
+    /// The Slurm settings that a ranking may try beside [`Group::MAIN`].
+    pub const FURTHER_GROUPS: [Group; 5] =
+        [Group::Priority, Group::Qos, Group::Partitions, Group::Billing, Group::Scheduler];
 
     /// Every combination of the axes' values, the last axis changing fastest.
     pub fn grid(

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use super::address::{self, use_address};
+use super::committee::use_comparing;
 use super::controls::Controls;
 use super::drawer::Drawer;
 use super::header::Header;
@@ -18,6 +19,7 @@ pub fn App() -> Html {
     let store = use_reducer(|| storage::restore(&address::current()));
     let pool = use_memo((), |()| Pool::default());
     let outcome = use_simulation(&store, &pool);
+    let outcome = use_comparing(&store, &pool, outcome);
     use_address(&store);
     html! {
         <ContextProvider<Store> context={store}>

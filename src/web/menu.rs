@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::committee::{BriefDialog, Presentation};
 use super::dialog::Dialog;
 use super::export::Export;
 use super::import::{IMPORT, Import, use_arrivals};
@@ -17,6 +18,8 @@ const ITEMS: &[(&str, fn() -> Html)] = &[
     ("Save as a file", || html! { <Save /> }),
     ("Work kept in this browser", || html! { <Kept /> }),
     ("Export to Slurm", || html! { <Export /> }),
+    ("Committee brief", || html! { <BriefDialog /> }),
+    ("Present", || html! { <Presentation /> }),
 ];
 
 #[component]

@@ -2,6 +2,7 @@
 
 mod address;
 mod app;
+mod committee;
 mod controls;
 pub mod dialog;
 mod drawer;

@@ -86,6 +86,15 @@ impl Pool {
         }
     }
 
+    /// Puts a topic's requests before the other background ones.
+    pub fn hurry(&self, topic: &'static str) {
+        let background = &mut self.0.borrow_mut().background;
+        let (own, others): (VecDeque<_>, _) =
+            background.drain(..).partition(|it| it.topic == topic);
+        *background = own;
+        background.extend(others);
+    }
+
     pub fn cancel(&self, topic: &'static str) {
         let mut lanes = self.0.borrow_mut();
         lanes.foreground.retain(|task| task.topic != topic);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use yew::prelude::*;
 
 use super::address;
+use super::committee::Inquiry;
 pub use super::work::Work;
 use crate::charts::curves::{Score, Stack};
 use crate::formats::pseudonyms::Hide;
@@ -50,6 +51,7 @@ pub struct Sight {
     pub isolated: Vec<String>,
     /// The key of the drawer's open view.
     pub drawer: Option<String>,
+    pub inquiry: Inquiry,
 }
 
 type Edit = Box<dyn FnOnce(&mut Scenario) -> Result<(), Problem>>;
@@ -253,6 +255,7 @@ mod tests {
             parent: Some("a&s=b".into()),
             isolated: vec!["c, d".into(), "é.".into()],
             drawer: Some("idle".into()),
+            inquiry: Inquiry { seeds: 128, has_other_demand: true, sliders: vec![KEY.into()] },
         };
         let opened = State::at(&address::write(&state).unwrap());
         assert_eq!((opened.work, opened.sight), (state.work, state.sight));

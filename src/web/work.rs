@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::formats::scenario_file::{Agenda, Document, Proposal};
 use crate::scenario::Scenario;
+use crate::service::Study;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Work {
@@ -41,5 +42,60 @@ impl Work {
 
     pub fn reset(&self) -> Scenario {
         Scenario { seed: self.scenario.seed, ..Scenario::clone(&self.baseline) }
+    }
+
+    pub fn in_this_period(&self, other: &Arc<Scenario>) -> Arc<Scenario> {
+        Study::in_period_of(other, &self.scenario)
+    }
+
+    /// Whether the settings on show are neither the baseline nor a proposal.
+    pub fn is_unkept(&self) -> bool {
+        self.in_this_period(&self.baseline) != self.scenario && !self.is_proposed(&self.scenario)
+    }
+
+    /// The baseline, the proposals and any unkept settings, all in the period on show.
+    pub fn candidates(&self) -> Vec<Proposal> {
+        let named = |name: &str, scenario| Proposal {
+            name: name.into(),
+            scenario: self.in_this_period(scenario),
+        };
+        let mut all = vec![named("Baseline", &self.baseline)];
+        all.extend(self.proposals.iter().map(|it| named(&it.name, &it.scenario)));
+        all.extend(self.is_unkept().then(|| named("Current settings", &self.scenario)));
+        all
+    }
+
+    pub fn keep(&mut self) {
+        self.propose(&format!("Proposal {}", self.proposals.len() + 1), self.scenario.clone());
+    }
+
+    /// The settings on show become the baseline, and the baseline that was becomes a proposal.
+    pub fn pin(&mut self) {
+        let earlier = std::mem::replace(&mut self.baseline, self.scenario.clone());
+        self.propose("Earlier baseline", earlier);
+    }
+
+    /// An empty name changes nothing.
+    pub fn rename(&mut self, index: usize, name: &str) {
+        let name = name.trim();
+        if !name.is_empty() && name != self.proposals[index].name {
+            self.proposals[index].name = self.unused_name(name);
+        }
+    }
+
+    fn propose(&mut self, name: &str, scenario: Arc<Scenario>) {
+        if !self.is_proposed(&scenario) && self.proposals.len() < Agenda::PROPOSALS_MAX {
+            self.proposals.push(Proposal { name: self.unused_name(name), scenario });
+        }
+    }
+
+    fn is_proposed(&self, scenario: &Arc<Scenario>) -> bool {
+        let scenario = self.in_this_period(scenario);
+        self.proposals.iter().any(|it| self.in_this_period(&it.scenario) == scenario)
+    }
+
+    fn unused_name(&self, name: &str) -> String {
+        let mut names = [name.into()].into_iter().chain((2..).map(|it| format!("{name} ({it})")));
+        names.find(|name| self.proposals.iter().all(|it| it.name != *name)).unwrap_or_default()
     }
 }

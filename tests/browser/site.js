@@ -82,3 +82,12 @@ export async function drag(page, name, { from, to, moves = 8, release = true }) 
   }
   if (release) await page.mouse.up();
 }
+
+/**
+ * Waits for the verdict on the current settings, which also brings the charts' bands.
+ * @param {import("playwright-core").Page} page
+ */
+export async function judged(page) {
+  await settled(page);
+  await page.locator(".summary .judged").waitFor({ timeout: 120_000 });
+}

@@ -3,7 +3,7 @@
 use super::{Brief, bullets};
 use crate::analysis::words::{count, number};
 use crate::charts::escape;
-use crate::formats::scenario_file::{Document, MODEL_VERSION};
+use crate::formats::scenario_file::{Agenda, Document, MODEL_VERSION};
 use crate::formats::time_stamp;
 use crate::formats::{export, link};
 use crate::scenario::{Basis, Group, Scenario, presets};
@@ -69,12 +69,19 @@ fn reproduction(brief: &Brief) -> Result<String, Refusal> {
     // Anything but a web address could run a script when it is clicked.
     let is_web = ["https://", "http://"].iter().any(|scheme| brief.address.starts_with(scheme));
     let address = brief.address.split('#').next().filter(|_| is_web).unwrap_or_default();
-    let anchor =
-        |scenario: &Scenario, text: &str| match link::write(&Document::new(scenario.clone())) {
-            Ok(fragment) => format!("<a href=\"{}#{fragment}\">{text}</a>", escape(address)),
-            Err(_) => format!("{text} (too large for a link; keep its scenario file)"),
-        };
     let draws = study.draws;
+    let anchor = |scenario: &Scenario, agenda: Agenda, text: &str| {
+        let (address, seeds) = (escape(address), draws.seeds.max(2));
+        match link::write(&Document { agenda, ..Document::new(scenario.clone()) }) {
+            Ok(fragment) => format!("<a href=\"{address}#{fragment}&seeds={seeds}\">{text}</a>"),
+            Err(_) => format!("{text} (too large for a link; keep its scenario file)"),
+        }
+    };
+    let agenda = Agenda {
+        from_day: study.from_day.map(|day| day + 1),
+        baseline: Some(study.baseline.clone()),
+        proposals: Vec::new(),
+    };
     let seeds = match draws.sampling {
         Sampling::TraceWeeks => format!("seed {}", draws.first_seed),
         _ => format!(
@@ -86,8 +93,8 @@ fn reproduction(brief: &Brief) -> Result<String, Refusal> {
     Ok(format!(
         "<p>{PRODUCT}, model {MODEL_VERSION}, {seeds}. The links to {} and {} each carry the whole \
          scenario.</p><pre>{}</pre>",
-        anchor(&study.baseline, "the baseline"),
-        anchor(&study.proposal, "the proposal"),
+        anchor(&study.baseline, Agenda::default(), "the baseline"),
+        anchor(&study.proposal, agenda, "the proposal"),
         escape(&command(brief)),
     ))
 }

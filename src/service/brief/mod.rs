@@ -15,7 +15,7 @@ pub struct Brief<'a> {
     pub study: &'a Study,
     pub has_pseudonyms: bool,
     pub findings: &'a Findings,
-    /// The answers to [`Study::example_trials`].
+    /// The answers to the trials of [`Study::example`].
     pub example: &'a [Arc<Summary>],
     /// Where the explorer is served, for the links; with none they are for the command line.
     pub address: &'a str,

@@ -1,10 +1,13 @@
 //! The controls, in tabs. Sliders come from the parameter table, and other fields from the forms.
 
 mod accounts;
+mod chosen;
 mod cluster;
 mod control;
 mod demand;
 mod form;
+
+pub use chosen::Chosen;
 
 use std::rc::Rc;
 

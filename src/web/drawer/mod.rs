@@ -3,8 +3,11 @@
 mod assumptions;
 mod tables;
 
+pub use assumptions::caveat;
+
 use yew::prelude::*;
 
+use super::committee;
 use super::state::use_store;
 use super::widgets::{look, switch};
 
@@ -19,6 +22,11 @@ struct View {
 
 #[rustfmt::skip]
 const VIEWS: &[View] = &[
+    View { key: "gains", tab: "Compare", title: "Gains and losses", show: || html!(<committee::Gains />) },
+    View { key: "proposals", tab: "Compare", title: "Proposals", show: || html!(<committee::Proposals />) },
+    View { key: "sweep", tab: "Compare", title: "Sweep", show: || html!(<committee::SweepView />) },
+    View { key: "ranking", tab: "Compare", title: "What matters", show: || html!(<committee::Ranking />) },
+
     View { key: "sizes", tab: "Waits and idle", title: "Waits by job size", show: || html!(<tables::Sizes />) },
     View { key: "idle", tab: "Waits and idle", title: "Idle by cause", show: || html!(<tables::Idle />) },
 

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::figure::Figure;
 use crate::charts::curves::{self, Score, Stack};
+use crate::web::committee::Overlay;
 use crate::web::outcome::use_outcome;
 use crate::web::state::use_store;
 use crate::web::widgets::{look, switch};
@@ -16,7 +17,8 @@ const STACKS: [Stack; 3] = [Stack::Account, Stack::GpuType, Stack::Idle];
 
 #[component]
 pub fn Charts() -> Html {
-    let (store, shown) = (use_store(), use_outcome().curves);
+    let (store, outcome) = (use_store(), use_outcome());
+    let (overlay, shown) = (Overlay::of(&outcome), outcome.curves);
     // How far along the time axis the cross-hair is, from 0 to 1.
     let cursor = use_state_eq(|| None::<f64>);
     // A phone has room for one chart.
@@ -26,12 +28,13 @@ pub fn Charts() -> Html {
     let score = if has_level_fs { store.sight.score } else { Score::Factor };
     let stack = store.sight.stack;
     let charts = use_memo(
-        (shown.clone(), score, stack, store.sight.isolated.clone()),
-        |(shown, score, stack, isolated)| {
+        (shown.clone(), score, stack, store.sight.isolated.clone(), overlay),
+        |(shown, score, stack, isolated, overlay)| {
             let run = &shown.as_ref()?.value;
             let fairshare = curves::fairshare(run, *score, isolated);
             let utilization = curves::utilization(run, *stack, isolated);
-            Some([fairshare, utilization, curves::queue(run)].map(Rc::new))
+            let own = [fairshare, utilization, curves::queue(run)];
+            Some(overlay.on(own, *score, *stack, isolated).map(Rc::new))
         },
     );
     let (Some(charts), Some(shown)) = (&*charts, &shown) else {

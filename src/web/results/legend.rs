@@ -22,10 +22,12 @@ const COLUMNS: [Column; 6] = [
         percent(it.entitled_share)
     }),
     ("Received", "Its part of the time that was used.", |it| percent(it.received_share)),
-    ("Mean", "Mean wait, with larger jobs counting for more.", |it| {
+    ("Mean", "Its average wait, with larger jobs counting for more.", |it| {
         wait(it, it.wait_seconds.gpu_weighted_mean)
     }),
-    ("95th", "One job in twenty waits at least this long.", |it| wait(it, it.wait_seconds.p95)),
+    ("1 in 20", "One of its jobs in twenty waits at least this long.", |it| {
+        wait(it, it.wait_seconds.p95)
+    }),
 ];
 
 fn wait(account: &AccountFigures, seconds: f64) -> String {
@@ -51,6 +53,12 @@ pub fn Legend() -> Html {
                 sight={Rc::new(store.sight.clone())}
                 dispatcher={store.dispatcher()}
             />
+            if outcome.comparing.is_some() {
+                <ul class="key against">
+                    <li><i class="dashes" />{"Baseline, on the same jobs"}</li>
+                    <li><i class="tint" />{"Where 8 runs in 10 lie"}</li>
+                </ul>
+            }
         </section>
     }
 }
@@ -102,7 +110,7 @@ fn Table(props: &TableProps) -> Html {
             </div>
             <p class="help">{"Click an account to isolate it; hold Shift to add others."}</p>
             <dl class="terms">
-                {for COLUMNS[..4].iter().map(|(name, help, _)| html! {
+                {for COLUMNS.iter().map(|(name, help, _)| html! {
                     <><dt>{*name}</dt><dd>{*help}</dd></>
                 })}
             </dl>

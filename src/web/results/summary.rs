@@ -1,27 +1,92 @@
-//! The sentence and the four figures.
+//! The sentence and the four figures. Once settings differ from the baseline, the sentence is the
+//! verdict and each figure has its change.
 
 use yew::prelude::*;
 
-use crate::analysis::Headline;
+use crate::analysis::{Effect, Headline, Metric};
+use crate::service::Sampling;
+use crate::web::committee::{Comparing, progress, tone};
 use crate::web::outcome::use_outcome;
-use crate::web::state::use_store;
+use crate::web::state::{Store, use_store};
+use crate::web::widgets::look;
 
 #[component]
 pub fn Summary() -> Html {
-    let (store, shown) = (use_store(), use_outcome().week);
-    let is_current = shown.as_ref().is_some_and(|week| week.is_of(&store.work.scenario));
-    let week = shown.as_ref().map(|week| &week.value);
-    let headline = |headline: &Headline| {
+    let (store, outcome) = (use_store(), use_outcome());
+    let is_current = outcome.week.as_ref().is_some_and(|week| week.is_of(&store.work.scenario));
+    let week = outcome.week.as_ref().map(|week| &week.value);
+    let comparing = outcome.comparing.as_ref();
+    let comparison = comparing.and_then(Comparing::comparison);
+    let headlines = || week.into_iter().flat_map(|week| &week.headlines);
+    let headline = |(headline, metric): (&Headline, Metric)| {
+        let effect = comparison.and_then(|comparison| comparison.effect(metric, None));
         html! {
             <div title={headline.help.clone()}>
-                <dt>{&headline.label}</dt><dd>{&headline.text}</dd>
+                <dt>{&headline.label}</dt>
+                <dd>{&headline.text}</dd>
+                {effect.map_or_else(|| html!(<dd class="note">{&headline.note}</dd>), change)}
             </div>
         }
     };
+    let sentence = match (comparing, week) {
+        (Some(comparing), _) => comparing.sentence(),
+        (None, Some(week)) => week.sentence.clone(),
+        (None, None) => "Simulating…".into(),
+    };
+    // What is wrong with this very period is a fact, and need not wait for the verdict.
+    let warnings = week.filter(|_| is_current && comparing.is_some() && comparison.is_none());
+    let warnings = warnings.map(|week| week.figures.warnings().join(" "));
+    let period = if store.work.scenario.days == 7 { "week" } else { "period" };
     html! {
         <section class="summary" aria-label="Result" aria-busy={(!is_current).to_string()}>
-            <p role="status">{week.map_or("Simulating…", |week| &week.sentence)}</p>
-            <dl>{for week.iter().flat_map(|week| &week.headlines).map(headline)}</dl>
+            <p role="status" class={classes!(comparison.map(|_| "judged"))}>{sentence}</p>
+            {for comparing.map(|comparing| grounds(&store, comparing, warnings))}
+            <dl>{for headlines().zip(Metric::HEADLINES).map(headline)}</dl>
+            <div class="help caption" hidden={week.is_none()}>
+                {format!("In the {period} shown")}
+                {comparison.map(|_| "; changes are averages over all runs")}{". "}
+                <button class="link" popovertarget="meanings">{"What do these mean?"}</button>
+                <ul id="meanings" popover="auto">
+                    {for headlines().map(|it| html!(<li><b>{&it.label}{". "}</b>{&it.help}</li>))}
+                </ul>
+            </div>
         </section>
+    }
+}
+
+fn change(effect: &Effect) -> Html {
+    let change = effect.metric.format_change(effect.change);
+    html! {
+        <dd class={classes!("note", tone(effect))}>
+            <span class="change">{if effect.clear { &change } else { "no clear change" }}</span>
+            {effect.interval_text()}
+        </dd>
+    }
+}
+
+/// What the verdict rests on and where to go from it or, until there is one, the progress.
+fn grounds(store: &Store, comparing: &Comparing, warnings: Option<String>) -> Html {
+    let Some(comparison) = comparing.comparison() else {
+        return html! { <div class="help grounds">{progress(&comparing.runs)}{warnings}</div> };
+    };
+    let pairs = comparison.draws.describe(comparing.study.baseline.days);
+    let (scope, is_invented) = match comparison.draws.sampling {
+        Sampling::Seeds => (format!("Over {pairs} of the assumed demand and history. "), true),
+        _ => (format!("Over {pairs}. "), false),
+    };
+    let conditions = comparison.conditions.iter().skip(usize::from(is_invented));
+    let open = |label: &'static str, view: &'static str, has_other_demand: bool| {
+        let onclick = look(store, move |sight, _| {
+            sight.drawer = Some(view.into());
+            sight.inquiry.has_other_demand |= has_other_demand;
+        });
+        html! { <button class="link" {onclick}>{label}</button> }
+    };
+    html! {
+        <div class="help grounds">
+            {scope}{for conditions.map(|condition| format!("{condition} "))}
+            {open("Who gains?", "gains", false)}
+            {open("Try ±20% demand", "gains", true)}
+        </div>
     }
 }

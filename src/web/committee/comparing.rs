@@ -1,0 +1,119 @@
+//! The settings on show against the baseline: its curves in this period, and the verdict over many.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use yew::prelude::*;
+
+use super::plan::Plan;
+use super::runs::{Runs, Status, VERDICT, use_runs};
+use crate::analysis::{Curves, View};
+use crate::charts::Chart;
+use crate::charts::against::Against;
+use crate::charts::curves::{Score, Stack};
+use crate::scenario::Scenario;
+use crate::service::{Answer, Comparison, Request, Study};
+use crate::web::outcome::{Outcome, POINTS};
+use crate::web::pool::{Pool, Reply};
+use crate::web::state::Store;
+use crate::web::widgets::sentence;
+
+#[derive(Clone, PartialEq)]
+pub struct Comparing {
+    pub study: Study,
+    pub runs: Runs,
+    baseline: Option<Rc<Curves>>,
+}
+
+impl Comparing {
+    /// Of these very settings, and of all the pairs.
+    pub fn comparison(&self) -> Option<&Rc<Comparison>> {
+        self.runs.found.comparisons.first()
+    }
+
+    /// It claims nothing until the intervals are in.
+    pub fn sentence(&self) -> String {
+        let pairs = self.study.draws.describe(self.study.baseline.days);
+        match (self.comparison(), &self.runs.status) {
+            (Some(comparison), _) => comparison.verdict.sentence.clone(),
+            (_, Status::Refused(cause)) => sentence(cause),
+            (_, Status::Stopped(_)) => "The comparison is stopped, so there is no verdict.".into(),
+            _ => format!("Comparing with the baseline over {pairs}…"),
+        }
+    }
+}
+
+/// Adds the comparison to an outcome.
+#[hook]
+pub fn use_comparing(store: &Store, pool: &Pool, outcome: Outcome) -> Outcome {
+    let study = store.study();
+    let plan = Plan::Studies(study.iter().cloned().collect());
+    let runs = use_runs(store, &outcome, pool, VERDICT, plan);
+
+    type Wanted = (Arc<Scenario>, View);
+    let known = use_state(|| None::<(Wanted, Rc<Curves>)>);
+    let view = View { parent: store.sight.parent.clone(), points: POINTS };
+    let wanted = study.as_ref().map(|study| (study.baseline.clone(), view));
+    let baseline = known.as_ref().filter(|it| Some(&it.0) == wanted.as_ref());
+    let baseline = baseline.map(|(_, curves)| curves.clone());
+    let (pool, setter) = (pool.clone(), known.setter());
+    // A worker that lacked the trace has it by the time that curves are on show.
+    let is_due = baseline.is_none() && outcome.curves.is_some();
+    use_effect_with(wanted.filter(|_| is_due), move |wanted| {
+        let Some(wanted) = wanted.clone() else { return };
+        let request = Request::Curves { scenario: wanted.0.clone(), view: wanted.1.clone() };
+        let done = move |(_, reply): (usize, Reply)| {
+            if let Ok(Answer::Curves(curves)) = reply {
+                setter.set(Some((wanted.clone(), curves.into())));
+            }
+        };
+        pool.batch("baseline", vec![request], done.into());
+        pool.hurry("baseline");
+    });
+    Outcome { comparing: study.map(|study| Comparing { study, runs, baseline }), ..outcome }
+}
+
+/// What a comparison adds to the charts. Equal only to its own clones, which is quick to see.
+#[derive(Clone, Default)]
+pub struct Overlay {
+    baseline: Option<Rc<Curves>>,
+    comparison: Option<Rc<Comparison>>,
+}
+
+impl PartialEq for Overlay {
+    fn eq(&self, other: &Self) -> bool {
+        let addresses = |it: &Self| {
+            (it.baseline.as_ref().map(Rc::as_ptr), it.comparison.as_ref().map(Rc::as_ptr))
+        };
+        addresses(self) == addresses(other)
+    }
+}
+
+impl Overlay {
+    pub fn of(outcome: &Outcome) -> Self {
+        let overlay = |it: &Comparing| Self {
+            baseline: it.baseline.clone(),
+            comparison: it.comparison().cloned(),
+        };
+        outcome.comparing.as_ref().map(overlay).unwrap_or_default()
+    }
+
+    /// The charts are of fairshare, utilization and the queue.
+    pub fn on(
+        &self,
+        charts: [Chart; 3],
+        score: Score,
+        stack: Stack,
+        only: &[String],
+    ) -> [Chart; 3] {
+        let Some(baseline) = &self.baseline else { return charts };
+        let bands = self.comparison.as_ref().and_then(|it| Some(&it.bands.as_ref()?[1]));
+        let against = Against { baseline, bands, isolated: only };
+        let [fairshare, utilization, queue] = charts;
+        [
+            against.fairshare(fairshare, score),
+            against.utilization(utilization, stack),
+            against.queue(queue),
+        ]
+    }
+}

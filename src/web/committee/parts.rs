@@ -1,0 +1,165 @@
+//! Small parts that the committee's views share.
+
+use std::sync::Arc;
+
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::runs::{Runs, Status};
+use crate::analysis::{Effect, Metric, Unit};
+use crate::scenario::{Scenario, Tres};
+use crate::service::Setting;
+use crate::web::state::{Action, Store, Work};
+use crate::web::widgets::{sentence, switch};
+
+/// The figures that every account has.
+pub const OWN_METRICS: [Metric; 3] = [Metric::MeanWait, Metric::P95Wait, Metric::GpuHours];
+
+/// How far the work is, with the button that stops it or takes it up again.
+pub fn progress(runs: &Runs) -> Html {
+    let onclick = runs.toggle.reform(|_| ());
+    let (part, verb) = match &runs.status {
+        Status::Done => return Html::default(),
+        Status::Running(part) => (Some(part), "Stop"),
+        Status::Stopped(part) => (Some(part), "Go on"),
+        Status::Refused(_) => (None, "Try again"),
+    };
+    html! {
+        <span class="progress">
+            {for part.map(|part| html!(<progress aria-label="Runs done" value={format!("{part:.3}")} />))}
+            <button class="link" {onclick}>{verb}</button>
+        </span>
+    }
+}
+
+/// The same, with the cause if the work was refused.
+pub fn status(runs: &Runs) -> Html {
+    let cause = if let Status::Refused(cause) = &runs.status { Some(cause) } else { None };
+    html! { <>{for cause.map(|cause| refusal(cause))}{progress(runs)}</> }
+}
+
+pub fn refusal(cause: &str) -> Html {
+    html! { <p class="refusal" role="alert">{sentence(cause)}</p> }
+}
+
+pub fn unit_of(scenario: &Scenario) -> Unit {
+    if scenario.main_tres() == Tres::Gpu { Unit::Gpu } else { Unit::Cpu }
+}
+
+pub fn metric_switch(unit: Unit, chosen: &UseStateHandle<usize>) -> Html {
+    let (labels, setter) = (OWN_METRICS.map(|metric| metric.label(unit)), chosen.setter());
+    switch("segments", "Figure", &labels, Some(**chosen), (move |it| setter.set(it)).into())
+}
+
+/// `clear` with `worse` or `better`; a change that may be chance has no class.
+pub fn tone(effect: &Effect) -> Classes {
+    let is_more_better = matches!(effect.metric, Metric::Utilization | Metric::GpuHours);
+    let way = if (effect.change > 0.0) == is_more_better { "better" } else { "worse" };
+    classes!(effect.clear.then_some("clear"), effect.clear.then_some(way))
+}
+
+pub struct EffectRow<'a> {
+    pub name: Html,
+    pub effect: &'a Effect,
+}
+
+/// Before, after, and the change with its interval in words and as a bar.
+pub fn effects_table(heading: &str, rows: Vec<EffectRow>) -> Html {
+    let least = rows.iter().map(|row| row.effect.low).fold(0.0, f64::min);
+    let most = rows.iter().map(|row| row.effect.high).fold(f64::MIN_POSITIVE, f64::max);
+    let row = |EffectRow { name, effect }: EffectRow| {
+        let [zero, low, at, high] = [0.0, effect.low, effect.change, effect.high]
+            .map(|value| 100.0 * (value - least) / (most - least));
+        let style = format!("--zero:{zero:.1}%;--low:{low:.1}%;--at:{at:.1}%;--high:{high:.1}%");
+        let [before, after] = [effect.before, effect.after].map(|it| effect.metric.format(it));
+        html! {
+            <tr class={tone(effect)}>
+                <th scope="row">{name}</th>
+                <td class="spare">{before}</td>
+                <td class="spare">{after}</td>
+                <td class="change">{effect.metric.format_change(effect.change)}</td>
+                <td>{effect.interval_text()}</td>
+                <td class="range" {style}><i role="img" aria-label={if effect.clear { "Clear" } else { "May be chance" }} /></td>
+            </tr>
+        }
+    };
+    html! {
+        <table class="effects" aria-label={heading.to_owned()}>
+            <thead><tr>
+                <th scope="col">{heading}</th>
+                <th scope="col" class="spare">{"Before"}</th>
+                <th scope="col" class="spare">{"After"}</th>
+                <th scope="col">{"Change"}</th>
+                <th scope="col">{"Likely range"}</th>
+                <th scope="col" class="range">{"less · more"}</th>
+            </tr></thead>
+            <tbody>{for rows.into_iter().map(row)}</tbody>
+        </table>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct PickProps {
+    label: &'static str,
+    options: Vec<String>,
+    chosen: usize,
+    on_pick: Callback<usize>,
+}
+
+/// A labelled list to choose from.
+pub fn pick(
+    label: &'static str,
+    options: Vec<String>,
+    chosen: usize,
+    on_pick: Callback<usize>,
+) -> Html {
+    html! { <Pick {label} {options} {chosen} {on_pick} /> }
+}
+
+#[component]
+fn Pick(props: &PickProps) -> Html {
+    let (node, chosen) = (use_node_ref(), props.chosen as i32);
+    let select = node.clone();
+    // Once someone has chosen an option, a select no longer follows the `selected` attribute.
+    use_effect(move || {
+        _ = select.cast::<HtmlSelectElement>().map(|it| it.set_selected_index(chosen))
+    });
+    let onchange = props.on_pick.reform(|event: Event| {
+        event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
+    });
+    html! {
+        <label class="pick">
+            <span>{props.label}</span>
+            <select ref={node} aria-label={props.label} {onchange}>
+                {for props.options.iter().map(|option| html!(<option>{option}</option>))}
+            </select>
+        </label>
+    }
+}
+
+/// A callback that changes the work, as one step of undo.
+pub fn revise<T>(store: &Store, change: impl Fn(&mut Work, T) + 'static) -> Callback<T> {
+    let store = store.clone();
+    Callback::from(move |input| {
+        let mut work = store.work.clone();
+        change(&mut work, input);
+        store.dispatch(Action::Revise(work));
+    })
+}
+
+/// Gives the scenario on show these settings, and keeps its others.
+pub fn adopt(store: &Store, settings: &[Setting]) -> Callback<MouseEvent> {
+    let (store, settings) = (store.clone(), settings.to_vec());
+    Callback::from(move |_| {
+        let mut scenario = Scenario::clone(&store.work.scenario);
+        let set = settings.iter().try_for_each(|(key, value)| scenario.set(key, value));
+        store.dispatch(
+            match set.and_then(|()| scenario.validate().map_err(|mut all| all.remove(0))) {
+                Ok(()) => {
+                    Action::Revise(Work { scenario: Arc::new(scenario), ..store.work.clone() })
+                }
+                Err(problem) => Action::Notify(Some(sentence(&problem.to_string()))),
+            },
+        );
+    })
+}

@@ -1,0 +1,64 @@
+//! Background work as stages, each of which is judged only when all of its trials are in.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::scenario::Scenario;
+use crate::service::{Comparison, Refusal, Study, Summary, Sweep, SweepRow, Trial};
+
+const UNCONFIRMED: &str = "no verdict yet: the cluster's size and limits are guessed from the \
+                           trace. Confirm the real ones first";
+
+#[derive(Clone, PartialEq)]
+pub enum Plan {
+    /// A stage for each study.
+    Studies(Vec<Study>),
+    /// A stage for each point.
+    Sweep(Rc<Sweep>),
+}
+
+/// What the finished stages found, in order.
+#[derive(Clone, Default)]
+pub struct Found {
+    pub comparisons: Vec<Rc<Comparison>>,
+    pub rows: Vec<SweepRow>,
+    /// The first pair of the last stage.
+    pub example: Vec<Arc<Summary>>,
+}
+
+impl Plan {
+    pub fn stages(&self) -> usize {
+        match self {
+            Self::Studies(studies) => studies.len(),
+            Self::Sweep(sweep) => sweep.points.len(),
+        }
+    }
+
+    pub fn trials(&self, stage: usize) -> Result<Vec<Trial>, Refusal> {
+        let trials = match self {
+            Self::Studies(studies) => studies[stage].trials()?,
+            Self::Sweep(sweep) => [sweep.baseline_trials(), sweep.trials(stage)?].concat(),
+        };
+        match trials.iter().any(|trial| is_guessed(&trial.scenario)) {
+            true => Err(Refusal(UNCONFIRMED.into())),
+            false => Ok(trials),
+        }
+    }
+
+    pub fn conclude(&self, stage: usize, summaries: &[Arc<Summary>], found: &mut Found) {
+        match self {
+            Self::Studies(studies) => {
+                found.comparisons.push(studies[stage].conclude(summaries).into());
+                found.example = summaries.iter().take(2).cloned().collect();
+            }
+            Self::Sweep(sweep) => {
+                let (baseline, own) = summaries.split_at(summaries.len() / 2);
+                found.rows.push(sweep.row(stage, baseline, own));
+            }
+        }
+    }
+}
+
+fn is_guessed(scenario: &Scenario) -> bool {
+    scenario.trace.as_ref().is_some_and(|source| source.cluster_unconfirmed)
+}

@@ -1,0 +1,128 @@
+//! Named proposals: keeping them, and judging them side by side against any one of them.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::parts::{OWN_METRICS, metric_switch, pick, revise, status, tone, unit_of};
+use super::plan::Plan;
+use super::runs::use_plan;
+use crate::analysis::{Effect, Metric, Unit};
+use crate::formats::scenario_file::{Agenda, Proposal};
+use crate::service::Comparison;
+use crate::web::state::{Store, use_store};
+
+#[component]
+pub fn Proposals() -> Html {
+    let (store, metric, against) = (use_store(), use_state(|| 0), use_state(|| 0));
+    let mut others = store.work.candidates();
+    let names = others.iter().map(|it| it.name.clone()).collect();
+    let chosen = if *against < others.len() { *against } else { 0 };
+    let reference = others.remove(chosen);
+    let studies = others.iter().map(|it| store.study_of(&reference.scenario, &it.scenario));
+    let runs = use_plan("proposals", Plan::Studies(studies.collect()));
+    let (unit, found) = (unit_of(&store.work.scenario), &runs.found.comparisons);
+    let verdict = |(proposal, comparison): (&Proposal, &Rc<Comparison>)| {
+        let changes: Vec<_> = comparison.changes.iter().map(ToString::to_string).collect();
+        html! {
+            <li><b>{&proposal.name}</b>{" "}<span class="help">{changes.join("; ")}</span><p>{&comparison.verdict.sentence}</p></li>
+        }
+    };
+    html! {
+        <div class="committee">
+            {shelf(&store)}
+            if others.is_empty() {
+                <p class="empty">{"Change a setting and keep it as a proposal. Proposals travel in the link and the scenario file."}</p>
+            } else {
+                <div class="tools">
+                    {pick("Compare with", names, chosen, (move |it| against.set(it)).into())}
+                    {metric_switch(unit, &metric)}
+                    {status(&runs)}
+                </div>
+                <div class="columns">
+                    {side_by_side(&reference, &others, found, OWN_METRICS[*metric], unit)}
+                    <ul class="verdicts" aria-label="Verdicts">{for others.iter().zip(found).map(verdict)}</ul>
+                </div>
+            }
+        </div>
+    }
+}
+
+fn shelf(store: &Store) -> Html {
+    let work = &store.work;
+    let proposal = |(index, proposal): (usize, &Proposal)| {
+        let name = &proposal.name;
+        let rename = revise(store, move |work, event: Event| {
+            let input = event.target_unchecked_into::<HtmlInputElement>();
+            work.rename(index, &input.value());
+            input.set_value(&work.proposals[index].name);
+        });
+        let scenario = work.in_this_period(&proposal.scenario);
+        let is_open = scenario == work.scenario;
+        let open = revise(store, move |work, _| work.scenario = Arc::clone(&scenario));
+        let remove = revise(store, move |work, _| drop(work.proposals.remove(index)));
+        html! {
+            <li class={classes!(is_open.then_some("open"))}>
+                <input type="text" maxlength="60" aria-label={format!("Name of proposal {}", index + 1)} value={name.clone()} onchange={rename} />
+                <button class="link" aria-label={format!("Open {name}")} disabled={is_open} onclick={open}>{"Open"}</button>
+                <button aria-label={format!("Remove {name}")} onclick={remove}>{"×"}</button>
+            </li>
+        }
+    };
+    let has_room = work.proposals.len() < Agenda::PROPOSALS_MAX;
+    let (can_keep, can_pin) = (has_room && work.is_unkept(), has_room && store.study().is_some());
+    html! {
+        <div class="tools">
+            <button class="primary" disabled={!can_keep} onclick={revise(store, |work, _| work.keep())}>{"Keep as a proposal"}</button>
+            <button class="plain" disabled={!can_pin} onclick={revise(store, |work, _| work.pin())}>{"Pin as the baseline"}</button>
+            <ul class="shelf" aria-label="Proposals">{for work.proposals.iter().enumerate().map(proposal)}</ul>
+        </div>
+    }
+}
+
+fn side_by_side(
+    reference: &Proposal,
+    others: &[Proposal],
+    found: &[Rc<Comparison>],
+    own: Metric,
+    unit: Unit,
+) -> Html {
+    let mut members: Vec<&str> = Vec::new();
+    for name in found.iter().flat_map(|comparison| &comparison.members) {
+        members.extend((!members.contains(&name.as_str())).then_some(name.as_str()));
+    }
+    let cell = |effect: Option<&Effect>| match effect {
+        None => html!(<td>{"–"}</td>),
+        Some(effect) => html! {
+            <td class={tone(effect)} title={format!("Likely range: {}", effect.interval_text())}>
+                {effect.metric.format(effect.after)}
+                <span class="change">{effect.metric.format_change(effect.change)}{effect.clear.then_some(" *")}</span>
+            </td>
+        },
+    };
+    let row = |metric: Metric, account: Option<&str>| {
+        let effect = |column: usize| found.get(column)?.effect(metric, account);
+        let before = (0..others.len()).find_map(effect).map(|it| metric.format(it.before));
+        html! {
+            <tr>
+                <th scope="row">{account.unwrap_or(metric.label(unit))}</th>
+                <td>{before.unwrap_or("–".into())}</td>
+                {for (0..others.len()).map(effect).map(cell)}
+            </tr>
+        }
+    };
+    let columns = [reference].into_iter().chain(others);
+    html! {
+        <table class="sides" aria-label="Proposals side by side">
+            <caption>{"Averages over the paired runs. A star marks a clear change."}</caption>
+            <thead><tr><td />{for columns.map(|it| html!(<th scope="col">{&it.name}</th>))}</tr></thead>
+            <tbody>
+                {for Metric::HEADLINES.map(|metric| row(metric, None))}
+                <tr class="part"><th colspan={(others.len() + 2).to_string()} scope="rowgroup">{own.label(unit)}{", by member"}</th></tr>
+                {for members.into_iter().map(|name| row(own, Some(name)))}
+            </tbody>
+        </table>
+    }
+}

@@ -1,0 +1,230 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { after, afterEach, test } from "node:test";
+import { drag, judged, openSite, settled } from "./site.js";
+
+const site = await openSite();
+after(() => site.close());
+afterEach(() => Promise.all(site.browser.contexts().map((context) => context.close())));
+
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const box = (page, name) => page.getByRole("textbox", { name: `${name}, typed`, exact: true });
+const pick = (page, name, label) => page.getByRole("combobox", { name, exact: true }).selectOption({ label });
+const sentence = (page) => page.getByRole("region", { name: "Result" }).getByRole("status").innerText();
+const drawing = (page) => page.getByRole("figure", { name: "Utilization", exact: true }).locator(".drawing").innerHTML();
+const cells = (table) => table.locator("tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((it) => it.textContent)));
+const fairshare = (...words) => execFileSync("target/debug/fairshare", words, { maxBuffer: 2 ** 26 }).toString();
+const trials = async (page) =>
+  (await page.evaluate(() => globalThis.traffic.map((it) => it.request))).map((it) => JSON.parse(it).Trial).filter(Boolean);
+
+async function open(view = "") {
+  const page = await site.open(`#preset=empire-ai${view}`);
+  page.setDefaultTimeout(120_000);
+  return page;
+}
+
+async function type(page, name, text) {
+  await box(page, name).fill(text);
+  await box(page, name).press("Enter");
+  await settled(page);
+}
+
+async function link(page) {
+  await page.waitForTimeout(300);
+  return new URL(page.url()).hash;
+}
+
+async function menu(page, item) {
+  await button(page, "Menu").click();
+  await button(page, item).click();
+}
+
+test("the page and fairshare compare give the same numbers", async () => {
+  const page = await open("&drawer=gains");
+  await type(page, "GPU ceiling", "48");
+  await judged(page);
+  const printed = fairshare("compare", "--set", "GrpTRES=48");
+  assert.ok(printed.includes(`\n${await sentence(page)}\n`));
+  assert.equal(fairshare("compare", await link(page)), printed);
+  const lines = printed.replace(/ +/g, " ");
+  for (const figure of ["Mean wait", "1-in-20 wait", "GPU-hours"]) {
+    await button(page, figure).click();
+    const accounts = (await cells(page.getByRole("table", { name: "Account", exact: true }))).slice(0, 10);
+    const sizes = await cells(page.getByRole("table", { name: "Job size" }));
+    assert.ok(accounts.length === 10 && sizes.length > 2);
+    for (const row of [...accounts, ...sizes]) assert.ok(lines.includes(row.join(" ").trim()), row.join(" "));
+  }
+  const shown = await page.locator(".summary dd.note").nth(1).textContent();
+  assert.ok(lines.includes(shown.replace(/^(no clear change|[+-][\d.]+ [a-z]+)/, "")), shown);
+});
+
+test("nothing is claimed until all pairs are in, and a run can be stopped and taken up again", async () => {
+  const page = await open("&seeds=128");
+  assert.doesNotMatch(await drawing(page), /stroke-dasharray="50 40"/);
+  await type(page, "Fairshare weight", "0");
+  await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+  assert.equal(await sentence(page), "Comparing with the baseline over 128 simulated weeks…");
+  await button(page, "Stop").click();
+  assert.match(await sentence(page), /no verdict/);
+  assert.equal(await page.locator(".summary .change").count(), 0);
+  assert.match(await drawing(page), /stroke-dasharray="50 40"/);
+  assert.doesNotMatch(await drawing(page), /fill-opacity="0.18"/);
+  const sent = (await trials(page)).length;
+  await page.waitForTimeout(500);
+  assert.ok(sent < 256 && (await trials(page)).length === sent);
+  await button(page, "Go on").click();
+  await judged(page);
+  assert.match(await sentence(page), /waits .* longer/);
+  assert.match(await drawing(page), /fill-opacity="0.18"/);
+  assert.equal(await page.locator(".summary .change").count(), 4);
+  await drag(page, "Age weight", { from: 0.5, to: 0.6, moves: 1, release: false });
+  assert.match(await sentence(page), /^Comparing/);
+});
+
+test("the baseline is run once, and more seeds add only the new ones", async () => {
+  const page = await open("&seeds=8&drawer=gains");
+  for (const weight of ["1", "2"]) {
+    await type(page, "Age weight", weight);
+    await judged(page);
+  }
+  assert.equal((await trials(page)).length, 3 * 8);
+  await pick(page, "Paired runs", "32");
+  await page.getByText("Over 32 simulated weeks of the assumed").waitFor();
+  assert.equal((await trials(page)).length, 3 * 8 + 2 * 24);
+  await button(page, "Reset all").click();
+  await button(page, "Another week").click();
+  await settled(page);
+  assert.match(await sentence(page), /waits longest/);
+});
+
+test("each change alone, and other demand in one click", async () => {
+  const page = await open("&seeds=6");
+  await type(page, "GPU ceiling", "48");
+  await type(page, "Half-life", "1");
+  await button(page, "Try ±20% demand").click();
+  const printed = fairshare("compare", await link(page), "--seeds", "6", "--each-alone", "--other-demand");
+  for (const name of ["Each change alone", "If demand differs"]) {
+    await page.getByRole("region", { name }).waitFor();
+    const lines = await page.getByRole("region", { name }).getByRole("listitem").allInnerTexts();
+    assert.equal(lines.length, 2);
+    for (const line of lines) assert.ok(printed.includes(line), line);
+  }
+});
+
+test("a change from a chosen day leaves the days before it as they were", async () => {
+  const page = await open("&seeds=4&drawer=gains");
+  await type(page, "GPU ceiling", "24");
+  await pick(page, "The change applies", "from day 4");
+  await page.getByRole("region", { name: "Result" }).getByText("from the start of day 4").waitFor();
+  assert.ok(fairshare("compare", "--set", "GrpTRES=24", "--from-day", "4", "--seeds", "4").includes(await sentence(page)));
+  const answers = await page.evaluate(() => globalThis.traffic.map((it) => JSON.parse(it.answer ?? "{}").Ok));
+  const before = answers[0].Curves.in_use;
+  const during = answers.map((it) => it?.Summary?.curves?.in_use).find((it) => it?.length === before.length);
+  assert.deepEqual(during.slice(0, 3 * 48), before.slice(0, 3 * 48));
+  assert.notDeepEqual(during, before);
+  const drawn = await drawing(page);
+  await pick(page, "The change applies", "all along");
+  await page.getByText("from the start of day 4").first().waitFor({ state: "detached" });
+  await judged(page);
+  assert.notEqual(await drawing(page), drawn);
+});
+
+test("proposals are named, set side by side, pinned, and travel in the link", async () => {
+  let page = await open("&seeds=4&drawer=proposals");
+  for (const [index, ceiling] of ["48", "64"].entries()) {
+    await type(page, "GPU ceiling", ceiling);
+    await button(page, "Keep as a proposal").click();
+    await page.getByLabel(`Name of proposal ${index + 1}`).fill(`<b>${ceiling}`);
+    await page.keyboard.press("Enter");
+  }
+  page = await site.open(await link(page));
+  page.setDefaultTimeout(120_000);
+  const verdicts = page.getByRole("list", { name: "Verdicts" }).locator("p");
+  await verdicts.nth(1).waitFor();
+  assert.deepEqual(await page.locator(".sides thead th").allInnerTexts(), ["Baseline", "<b>48", "<b>64"]);
+  await pick(page, "Compare with", "<b>48");
+  await page.getByText("GPU ceiling: 48 GPUs to 64 GPUs").waitFor();
+  const against = fairshare("import", "--set", "GrpTRES=48", "--link").trim();
+  const printed = fairshare("compare", "--set", "GrpTRES=64", "--against", against, "--seeds", "4");
+  assert.ok(printed.includes(await verdicts.nth(1).innerText()));
+  await button(page, "Pin as the baseline").click();
+  await button(page, "Open Earlier baseline").click();
+  await link(page);
+  await page.reload();
+  await button(page, "Reset GPU ceiling to 64").waitFor();
+  await button(page, "Remove <b>48").click();
+  await button(page, "Undo").click();
+  assert.equal(await page.locator(".shelf li").count(), 3);
+});
+
+test("a sweep gives curves and heat maps whose points can be adopted", async () => {
+  const page = await open("&seeds=3&drawer=sweep");
+  await page.getByLabel("GPU ceiling from").fill("lots");
+  await button(page, "Run the sweep").click();
+  assert.match(await page.getByRole("alert").innerText(), /"lots" is not a whole number/);
+  await page.getByLabel("GPU ceiling from").fill("48");
+  await button(page, "Run the sweep").click();
+  const alder = page.getByRole("region", { name: "alder" });
+  await alder.getByRole("button", { name: /^Adopt GPU ceiling 192/ }).waitFor();
+  await alder.getByRole("button", { name: /^Adopt GPU ceiling 72/ }).click();
+  assert.equal(await box(page, "GPU ceiling").inputValue(), "72");
+  assert.equal(await alder.getByRole("button").count(), 7);
+  await pick(page, "and", "Age weight");
+  await pick(page, "of", "the whole cluster");
+  await button(page, "Run the sweep").click();
+  await page.locator(".heat button").nth(24).waitFor();
+  await page.getByRole("button", { name: /^Adopt GPU ceiling 120, Age weight 0:/ }).click();
+  assert.deepEqual([await box(page, "GPU ceiling").inputValue(), await box(page, "Age weight").inputValue()], ["120", "0"]);
+  await button(page, "Undo").click();
+  assert.equal(await box(page, "GPU ceiling").inputValue(), "72");
+});
+
+test("the ranking of settings is that of fairshare sweep", async () => {
+  const page = await open("&seeds=3&drawer=ranking");
+  await pick(page, "of", "alder");
+  await button(page, "Rank the settings").click();
+  await page.getByRole("progressbar").waitFor();
+  await page.getByRole("progressbar").waitFor({ state: "detached" });
+  const printed = fairshare("sweep", "--rank", "--figure", "mean_wait:alder", "--seeds", "3").replace(/ +/g, " ");
+  const rows = await cells(page.getByRole("table", { name: "Setting" }));
+  const lines = printed.split("\n").filter((line) => line.includes("="));
+  assert.equal(rows.length, lines.length);
+  rows.forEach((row, index) => assert.ok(lines[index].includes(row.slice(1, 5).join(" ")), lines[index]));
+  await page.getByRole("button", { name: /^Adopt/ }).first().click();
+  assert.ok(await button(page, "Undo").isEnabled());
+});
+
+test("the brief is that of fairshare report, and its link opens the same verdict", async () => {
+  const page = await open("&seeds=4");
+  await type(page, "GPU ceiling", "48");
+  await judged(page);
+  await menu(page, "Committee brief");
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save the brief").click()]);
+  const html = readFileSync(await download.path(), "utf8");
+  assert.equal(html.trim(), fairshare("report", "--set", "GrpTRES=48", "--seeds", "4", "--address", site.address).trim());
+  const copy = await site.open(html.match(/(#[^"]+)">the proposal/)[1]);
+  await judged(copy);
+  assert.equal(await sentence(copy), await sentence(page));
+});
+
+test("the presentation fits a projector, and keys flip between proposals", async () => {
+  const page = await open("&seeds=4&drawer=proposals");
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await type(page, "GPU ceiling", "48");
+  await button(page, "Keep as a proposal").click();
+  await type(page, "GPU ceiling", "64");
+  await judged(page);
+  await menu(page, "Present");
+  const dialog = page.getByRole("dialog");
+  assert.equal(await dialog.locator(".body").evaluate((it) => it.scrollHeight - it.clientHeight), 0);
+  for (const [key, ceiling] of [["b", "96"], ["b", "64"], ["ArrowLeft", "48"], ["PageDown", "64"], ["ArrowRight", "96"]]) {
+    await page.keyboard.press(key);
+    assert.equal(await box(dialog, "GPU ceiling").inputValue(), ceiling, key);
+  }
+  await button(dialog, "Choose sliders").click();
+  await pick(dialog, "First", "Age weight");
+  await pick(dialog, "Fourth", "none");
+  assert.equal(await dialog.getByRole("slider").count(), 3);
+  assert.match(await link(page), /slider=PriorityWeightAge/);
+});
