@@ -81,7 +81,7 @@ impl Metric {
             Self::GpuHours if unit == Unit::Cpu => "CPU-hours",
             Self::GpuHours => "GPU-hours",
             Self::HoursAtCeiling => "Hours at the ceiling",
-            Self::JobsNotStarted => "Jobs not started",
+            Self::JobsNotStarted => "Jobs waiting after 14 days",
             Self::JobsPreempted => "Jobs preempted",
         }
     }

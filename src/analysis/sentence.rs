@@ -94,12 +94,13 @@ impl Figures {
         match longest.zip(shortest) {
             Some((longest, shortest)) if wait(longest) - wait(shortest) >= MINUTE as f64 => {
                 let cause = if longest.past_share > 1.1 * longest.target_share {
-                    ", after using more than its share,"
+                    ", after using more than its share"
                 } else {
                     ""
                 };
                 format!(
-                    "{}{cause} waits longest, {} on average; {} waits least, {}.",
+                    "Of the {} accounts, {} waits longest, {} on average{cause}; {} waits least, {}.",
+                    active().count(),
                     longest.name,
                     duration(wait(longest)),
                     shortest.name,

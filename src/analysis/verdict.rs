@@ -156,7 +156,8 @@ fn figure_moves(effect: &Effect, unit: Unit) -> String {
     );
     let ending = if is_plural { "" } else { "s" };
     let [before, after] = [effect.before, effect.after].map(|value| effect.metric.format(value));
-    format!("{label}{whose} {verb}{ending} from {before} to {after}.")
+    let per = if is_plural { " a run" } else { "" };
+    format!("{label}{whose} {verb}{ending} from {before} to {after}{per}.")
 }
 
 fn nothing_clear(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> (Finding, String) {

@@ -133,7 +133,8 @@ impl Painter<'_> {
                 paint += r#" stroke-dasharray="50 40""#;
             }
             if series.faded {
-                paint += r#" stroke-opacity=".18""#;
+                let opacity = if series.form == Form::Baseline { ".5" } else { ".18" };
+                paint += &format!(r#" stroke-opacity="{opacity}""#);
             }
             self.group(&paint, || self.line(self.points(&series.values).collect()));
             self.mark_line(series, place);
@@ -170,7 +171,9 @@ impl Painter<'_> {
     /// Staggers the markers of successive lines, so that lines which coincide can both be seen.
     fn mark_line(&mut self, series: &Series, place: usize) {
         let count = self.markers_per_series();
-        let phase = (place as f64 + 0.5) / self.chart.series.len() as f64;
+        let own =
+            self.chart.series.iter().filter(|it| matches!(it.form, Form::Line | Form::Stacked));
+        let phase = (place as f64 + 0.5) / own.count() as f64;
         for marker in (0..count).filter(|_| series.form == Form::Line) {
             let index = (marker as f64 + phase) / count as f64 * series.values.len() as f64;
             if let Some(point) = self.points(&series.values).nth(index as usize) {

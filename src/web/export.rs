@@ -20,13 +20,13 @@ pub fn Export() -> Html {
         ("These delete usage for good", "Copy the removals", &export.removals),
     ];
     if sections.iter().all(|(.., lines)| lines.is_empty()) {
-        return html! { <p>{"No Slurm setting differs from the starting point yet."}</p> };
+        return html! { <p>{"No Slurm setting differs from the baseline yet."}</p> };
     }
     let text = export.to_string();
     let onclick = move |_| download("slurm-changes.txt", "text/plain", text.as_bytes());
     html! {
         <>
-            <p>{"What you changed from the starting point. It holds real names, because Slurm needs them."}</p>
+            <p>{"What you changed from the baseline, which must be what the cluster runs now. It holds real names, because Slurm needs them."}</p>
             {for sections.iter().filter(|(.., lines)| !lines.is_empty()).map(|(heading, label, lines)| html! {
                 <section><h3>{*heading}</h3>{copyable(label, &lines.join("\n"))}</section>
             })}

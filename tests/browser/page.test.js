@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
-import { drag, openSite, settled } from "./site.js";
+import { drag, judged, openSite, settled } from "./site.js";
 
 const site = await openSite();
 after(() => site.close());
@@ -63,6 +63,7 @@ test("the link holds the scenario, the seed and the view", async () => {
   await settled(page);
   const copy = await site.open(new URL(page.url()).hash);
   assert.equal(await box(copy, "Half-life").inputValue(), "2");
+  await Promise.all([page, copy].map(judged));
   for (const name of ["Fairshare", "Utilization"]) {
     assert.equal(await drawing(copy, name), await drawing(page, name));
   }

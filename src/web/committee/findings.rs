@@ -5,6 +5,7 @@ use yew::prelude::*;
 use super::plan::Plan;
 use super::runs::{Runs, use_plan};
 use crate::service::{Comparison, Findings, Study, Variant};
+use crate::web::fields::checkbox;
 use crate::web::state::Store;
 use crate::web::widgets::look;
 
@@ -44,11 +45,6 @@ pub fn use_findings(
 
 /// The box that asks [`Question::OtherDemand`].
 pub fn other_demand(store: &Store) -> Html {
-    let checked = store.sight.inquiry.has_other_demand;
-    let onchange = look(store, move |sight, _| sight.inquiry.has_other_demand = !checked);
-    html! {
-        <div class="choice">
-            <label><input type="checkbox" {checked} {onchange} />{"Try 20% more and less demand"}</label>
-        </div>
-    }
+    let on_toggle = look(store, |sight, is_asked| sight.inquiry.has_other_demand = is_asked);
+    checkbox("Try 20% more and less demand", store.sight.inquiry.has_other_demand, on_toggle)
 }

@@ -4,11 +4,10 @@ use yew::prelude::*;
 
 use super::findings::{Question, other_demand, use_findings};
 use super::inquiry::Inquiry;
-use super::parts::{
-    EffectRow, OWN_METRICS, effects_table, metric_switch, pick, revise, status, unit_of,
-};
+use super::parts::{EffectRow, OWN_METRICS, effects_table, metric_switch, revise, status, unit_of};
 use crate::analysis::{Effect, Metric};
 use crate::service::{Comparison, Sampling, Study};
+use crate::web::fields::select;
 use crate::web::outcome::use_outcome;
 use crate::web::state::{Store, use_store};
 use crate::web::widgets::look;
@@ -90,7 +89,7 @@ fn from_day(store: &Store) -> Html {
         (1..=store.work.scenario.days.max(chosen).min(366)).map(|day| format!("from day {day}"));
     let options = ["all along".to_owned()].into_iter().chain(days).collect();
     let on_pick = revise(store, |work, day: usize| work.from_day = (day > 0).then_some(day as u32));
-    pick("The change applies", options, chosen as usize, on_pick)
+    select("The change applies", options, chosen as usize, on_pick)
 }
 
 fn more_seeds(store: &Store) -> Html {
@@ -104,7 +103,7 @@ fn more_seeds(store: &Store) -> Html {
         place
     });
     let options = counts.iter().map(u32::to_string).collect();
-    pick(
+    select(
         "Paired runs",
         options,
         chosen,

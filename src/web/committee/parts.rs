@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::runs::{Runs, Status};
@@ -95,45 +94,6 @@ pub fn effects_table(heading: &str, rows: Vec<EffectRow>) -> Html {
             </tr></thead>
             <tbody>{for rows.into_iter().map(row)}</tbody>
         </table>
-    }
-}
-
-#[derive(PartialEq, Properties)]
-struct PickProps {
-    label: &'static str,
-    options: Vec<String>,
-    chosen: usize,
-    on_pick: Callback<usize>,
-}
-
-/// A labelled list to choose from.
-pub fn pick(
-    label: &'static str,
-    options: Vec<String>,
-    chosen: usize,
-    on_pick: Callback<usize>,
-) -> Html {
-    html! { <Pick {label} {options} {chosen} {on_pick} /> }
-}
-
-#[component]
-fn Pick(props: &PickProps) -> Html {
-    let (node, chosen) = (use_node_ref(), props.chosen as i32);
-    let select = node.clone();
-    // Once someone has chosen an option, a select no longer follows the `selected` attribute.
-    use_effect(move || {
-        _ = select.cast::<HtmlSelectElement>().map(|it| it.set_selected_index(chosen))
-    });
-    let onchange = props.on_pick.reform(|event: Event| {
-        event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize
-    });
-    html! {
-        <label class="pick">
-            <span>{props.label}</span>
-            <select ref={node} aria-label={props.label} {onchange}>
-                {for props.options.iter().map(|option| html!(<option>{option}</option>))}
-            </select>
-        </label>
     }
 }
 

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::comparing::Overlay;
 use super::inquiry::Inquiry;
-use super::parts::{pick, progress, revise};
+use super::parts::{progress, revise};
 use crate::analysis::AccountCurves;
 use crate::charts::curves::{self, Score, Stack};
 use crate::charts::{Frame, Ink, plot};
@@ -15,6 +15,7 @@ use crate::formats::scenario_file::Proposal;
 use crate::scenario::{Group, Parameter};
 use crate::web::controls::Chosen;
 use crate::web::drawer::caveat;
+use crate::web::fields::select;
 use crate::web::outcome::{Outcome, use_outcome};
 use crate::web::state::{Store, use_store};
 use crate::web::widgets::{look, swatch, switch};
@@ -119,7 +120,7 @@ fn Sliders() -> Html {
             sight.inquiry.sliders = keys;
         });
         let label = ["First", "Second", "Third", "Fourth"][slot];
-        pick(label, options.collect(), chosen.map_or(0, |index| index + 1), on_pick)
+        select(label, options.collect(), chosen.map_or(0, |index| index + 1), on_pick)
     };
     html! {
         <div class="sliders">

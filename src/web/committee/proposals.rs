@@ -6,12 +6,13 @@ use std::sync::Arc;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{OWN_METRICS, metric_switch, pick, revise, status, tone, unit_of};
+use super::parts::{OWN_METRICS, metric_switch, revise, status, tone, unit_of};
 use super::plan::Plan;
 use super::runs::use_plan;
 use crate::analysis::{Effect, Metric, Unit};
 use crate::formats::scenario_file::{Agenda, Proposal};
 use crate::service::Comparison;
+use crate::web::fields::select;
 use crate::web::state::{Store, use_store};
 
 #[component]
@@ -37,7 +38,7 @@ pub fn Proposals() -> Html {
                 <p class="empty">{"Change a setting and keep it as a proposal. Proposals travel in the link and the scenario file."}</p>
             } else {
                 <div class="tools">
-                    {pick("Compare with", names, chosen, (move |it| against.set(it)).into())}
+                    {select("Compare with", names, chosen, (move |it| against.set(it)).into())}
                     {metric_switch(unit, &metric)}
                     {status(&runs)}
                 </div>

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::parts::{EffectRow, adopt, effects_table, pick, refusal, status, unit_of};
+use super::parts::{EffectRow, adopt, effects_table, refusal, status, unit_of};
 use super::runs::use_plan;
 use super::sweep::{Started, plan_of, use_figures};
 use super::sweep_charts::settings_text;
 use crate::scenario::Group;
 use crate::service::{Sweep, SweepRow, rank};
+use crate::web::fields::select;
 use crate::web::state::{Store, use_store};
 
 #[component]
@@ -33,7 +34,7 @@ pub fn Ranking() -> Html {
         <div class="committee">
             <div class="tools">
                 {figure_picks}
-                {pick("Try", scopes, usize::from(*is_all), (move |it| setter.set(it == 1)).into())}
+                {select("Try", scopes, usize::from(*is_all), (move |it| setter.set(it == 1)).into())}
                 <button class="primary" {onclick}>{"Rank the settings"}</button>
                 {status(&runs)}
             </div>

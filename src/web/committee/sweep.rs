@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{pick, refusal, status, unit_of};
+use super::parts::{refusal, status, unit_of};
 use super::plan::Plan;
 use super::runs::use_plan;
 use super::sweep_charts::charts;
 use crate::analysis::{Metric, Subject};
 use crate::scenario::{Parameter, Scenario, Unit};
 use crate::service::{Axis, Figure, Refusal, Sweep};
+use crate::web::fields::{select, value_of};
 use crate::web::state::{Store, use_store};
 
 const MOST_OPTIONS: usize = 1_000;
@@ -125,11 +125,11 @@ fn span_picks(
         let (own, word) = (span.clone(), ["from", "to"][end]);
         let onchange = change.reform(move |event: Event| {
             let mut span = own.clone();
-            span.ends[end] = event.target_unchecked_into::<HtmlInputElement>().value();
+            span.ends[end] = value_of(&event);
             span
         });
         html! {
-            <label class="pick">
+            <label class="field">
                 <span>{word}</span>
                 <input type="text" aria-label={format!("{} {word}", parameter.label)} value={end_text(parameter, span, end)} {onchange} />
                 <span>{(end == 1).then(|| parameter.unit.name())}</span>
@@ -139,7 +139,7 @@ fn span_picks(
     let parameter = chosen.map(|index| &parameters[index]);
     html! {
         <div class="tools">
-            {pick(["Vary", "and"][axis], options, chosen.map_or(0, |index| index + axis), on_pick)}
+            {select(["Vary", "and"][axis], options, chosen.map_or(0, |index| index + axis), on_pick)}
             if let Some(parameter) = parameter.filter(|it| !matches!(it.unit, Unit::Choice(_))) {
                 {end(parameter, 0)}{end(parameter, 1)}
             }
@@ -170,8 +170,8 @@ pub fn use_figures(scenario: &Scenario, allows_each: bool) -> (Vec<Figure>, Html
     let (set_place, set_whose) = (place.setter(), whose.setter());
     let picks = html! {
         <>
-            {pick("Show", labels.into(), *place, (move |it| set_place.set(it)).into())}
-            {pick("of", names, chosen, (move |it| set_whose.set(it)).into())}
+            {select("Show", labels.into(), *place, (move |it| set_place.set(it)).into())}
+            {select("of", names, chosen, (move |it| set_whose.set(it)).into())}
         </>
     };
     (figures, picks)
