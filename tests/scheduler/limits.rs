@@ -105,3 +105,12 @@ fn only_so_many_jobs_age_at_once() {
     // Its place came free when the job before it started, at 605 s, and was handed on at 630 s.
     assert_eq!(age(2, 900), 270.0);
 }
+
+#[test]
+fn impossible_jobs_do_not_use_up_a_submit_limit() {
+    let cluster = cluster("").limit("a", "MaxSubmitJobs = 1\nGrpTRES = { \"gres/gpu\" = 4 }");
+    let cluster =
+        cluster.job(5, "a1", gpus(8), 10).job(6, "a1", gpus(8), 10).job(7, "a1", gpus(4), 10);
+    assert_eq!(cluster.start_minutes(), [None, None, Some(0)]);
+    assert_eq!(cluster.at(60).impossible().len(), 2);
+}

@@ -197,6 +197,8 @@ impl State {
         }
         if entries.is_empty() {
             self.job_mut(job).phase = Phase::Stuck;
+            // Its owner would not let it use up a submit limit for ever.
+            self.counters.add_jobs(model, model.first_class(job), Measure::Submitted, -1.0);
             self.parked.push(job);
             self.impossible
                 .extend(obstacle(model, job, model.first_class(job)).map(|why| (job, why)));
@@ -263,7 +265,9 @@ impl State {
             Phase::NotEligible | Phase::Queued | Phase::Stuck => {
                 self.withdraw(model, job);
                 self.stop_waiting(model, job);
-                self.counters.add_jobs(model, model.first_class(job), Measure::Submitted, -1.0);
+                if self.job(job).phase != Phase::Stuck {
+                    self.counters.add_jobs(model, model.first_class(job), Measure::Submitted, -1.0);
+                }
                 self.timers.request_pass(model, self.now);
             }
         }
