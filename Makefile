@@ -36,6 +36,7 @@ test-browser: dist examples ## Includes the check that native and wasm runs agre
 
 bench: dist examples
 	$(WITH) browser node benches/browser.js
+	$(WITH) browser node benches/import.js
 
 lint:
 	$(WITH) rust cargo fmt --check

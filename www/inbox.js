@@ -31,7 +31,7 @@
     target.value = "";
   });
   addEventListener("paste", (event) => {
-    const isTyping = event.target instanceof Element && event.target.matches("input[type=text], input[type=search], textarea:not([data-inbox])");
+    const isTyping = event.target instanceof Element && event.target.matches(":is(input, textarea):read-write:not([data-inbox])");
     if (!isExplorer() || isTyping || !event.clipboardData) return;
     event.preventDefault();
     if (event.clipboardData.files.length) add(event.clipboardData.files);

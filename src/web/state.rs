@@ -37,6 +37,8 @@ pub struct State {
     pub hide: Hide,
     /// The label of the menu's item whose dialog is open.
     pub dialog: Option<&'static str>,
+    /// How many times other work has taken the place of what was open.
+    pub openings: u32,
     past: Vec<Rc<Work>>,
     future: Vec<Rc<Work>>,
 }
@@ -121,7 +123,7 @@ impl State {
             Action::Revise(work) => drop(self.step(work)),
             Action::Edit(key, edit) => drop(self.change(key, edit)),
             Action::Open(work) => {
-                self.step(work);
+                self.openings += u32::from(self.step(work));
                 self.sight = Sight::default();
             }
             Action::OpenKept(link) => self.open_link(&link),
@@ -174,7 +176,7 @@ impl State {
         match address::read(fragment) {
             Ok(None) => {}
             Ok(Some(opened)) => {
-                self.step(opened.document.into());
+                self.openings += u32::from(self.step(opened.document.into()));
                 (self.sight, self.notice) = (opened.sight, opened.warning);
             }
             Err(cause) => self.notice = Some(cause),

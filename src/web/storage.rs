@@ -3,8 +3,7 @@
 //! The address has pseudonyms, so each record holds the same link with real names, and the
 //! checksum of the address that it stands for.
 
-use std::cell::RefCell;
-use std::sync::Arc;
+use std::cell::Cell;
 
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -17,7 +16,7 @@ use super::state::{Action, State, Store, use_store};
 use super::widgets::sentence;
 use crate::formats::pseudonyms::Hide;
 use crate::formats::scenario_file;
-use crate::scenario::{Scenario, TraceSource};
+use crate::scenario::{TraceSource, presets};
 
 /// By the number that a record has for each.
 const HIDES: [Hide; 3] = [Hide::Users, Hide::UsersAndAccounts, Hide::Nothing];
@@ -74,9 +73,9 @@ extern "C" {
 }
 
 thread_local! {
-    /// The baseline of this tab's record. Other work gets a record of its own.
-    static KEPT_BASELINE: RefCell<Option<Arc<Scenario>>> = const { RefCell::new(None) };
-    static HAS_WARNED: RefCell<bool> = const { RefCell::new(false) };
+    /// `State::openings` when this tab's record was begun. Work opened later gets its own.
+    static KEPT_OPENING: Cell<Option<u32>> = const { Cell::new(None) };
+    static HAS_WARNED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// One file read with other columns is another trace.
@@ -94,23 +93,23 @@ pub fn restore(fragment: &str) -> State {
     let Some(kept) = find_work(&checksum(fragment)) else { return State::at(fragment) };
     let mut state = State::at(&kept.link());
     state.hide = HIDES.get(kept.hide()).copied().unwrap_or_default();
-    KEPT_BASELINE.set(Some(state.work.baseline.clone()));
+    KEPT_OPENING.set(Some(state.openings));
     state
 }
 
 /// `fragment` is what the address now holds.
 pub fn keep(store: &Store, fragment: &str) {
     let work = &store.work;
-    let is_new = KEPT_BASELINE.with_borrow(|kept| kept.as_ref() != Some(&work.baseline));
-    let is_untouched = work.scenario == work.baseline && work.proposals.is_empty();
-    if is_new && is_untouched && !work.scenario.preset.is_empty() && work.scenario.trace.is_none() {
+    let is_new = KEPT_OPENING.get() != Some(store.openings);
+    let is_preset = || presets::load(&work.scenario.preset).is_ok_and(|it| it == *work.scenario);
+    if is_new && work.proposals.is_empty() && work.scenario == work.baseline && is_preset() {
         return;
     }
     let hide = HIDES.iter().position(|hide| *hide == store.hide).unwrap_or_default();
     let is_kept = address::write_hiding(store, Hide::Nothing).is_ok_and(|link| {
         keep_work(is_new, &work.scenario.name, &checksum(fragment), &link, hide).is_ok()
     });
-    KEPT_BASELINE.set(Some(work.baseline.clone()));
+    KEPT_OPENING.set(Some(store.openings));
     if !HAS_WARNED.replace(!is_kept) && !is_kept {
         store.dispatch(Action::Notify(Some(NOT_KEPT.into())));
     }

@@ -1,6 +1,7 @@
 //! Scenarios, their settings, the presets and the generated jobs.
 
 mod edits;
+mod forms;
 mod generator;
 mod invented;
 mod over_trace;

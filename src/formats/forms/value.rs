@@ -50,7 +50,8 @@ pub fn read(kind: &str, text: &str, main: &Tres) -> Result<Value, String> {
         "lower" => lower.into(),
         "names" => items().collect(),
         "switch" => (lower == "yes").into(),
-        _ if ["none", "unlimited"].contains(&&*lower) => Value::Null,
+        // sacctmgr clears a limit with -1.
+        _ if ["none", "unlimited", "-1"].contains(&&*lower) => Value::Null,
         "shares" if lower == "parent" => lower.into(),
         "whole" | "shares" => whole(Unit::Count(""))?.into(),
         "time" => Duration(whole(Unit::Minutes)?).to_string().into(),

@@ -54,7 +54,6 @@ pub const SETTINGS: &[Setting] = &[
         .help("Nested ranks tiers, then the projects in each. Flat ranks all projects together."),
     setting(Tiers, "Projects", "{} projects", (projects, set_projects))
         .each(Scope::Tier)
-        .unit(Unit::Count("projects"))
         .slider(1.0, 60.0, 1.0)
         .range(0.0, MAX_PROJECTS as f64)
         .help("How many projects divide the tier's share. Each brings its own demand."),

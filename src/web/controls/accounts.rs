@@ -11,7 +11,7 @@ use crate::analysis::words::count;
 use crate::formats::forms::Form;
 use crate::scenario::{Group, Like, NewMember, Scenario, Unit, User};
 use crate::web::dialog::Dialog;
-use crate::web::fields::{Chooser, Fold};
+use crate::web::fields::{Chooser, Fold, select};
 use crate::web::state::{Action, Store, Work, use_store};
 use crate::web::widgets::{sentence, table};
 
@@ -99,7 +99,7 @@ fn user(store: &Store, account: usize, position: usize) -> Html {
 }
 
 #[component]
-pub fn AddMember() -> Html {
+fn AddMember() -> Html {
     let is_open = use_state(|| false);
     let (opener, closer) = (is_open.setter(), is_open.setter());
     let on_close = Callback::from(move |()| closer.set(false));
@@ -122,31 +122,33 @@ struct MemberProps {
 fn MemberForm(props: &MemberProps) -> Html {
     let (store, refusal) = (use_store(), use_state(|| None::<String>));
     let scenario = store.work.scenario.clone();
+    let members: Vec<String> = scenario.members().map(|member| member.name.clone()).collect();
+    let (has_tiers, model) = (scenario.tiers().next().is_some(), use_state(|| 0));
+    let like = members.get(*model).cloned().unwrap_or_default();
     let typed = use_mut_ref(|| {
-        let model = scenario.members().next().map(|it| it.name.clone()).unwrap_or_default();
-        let its = |key: &str| scenario.get(&format!("{key}.{model}")).unwrap_or_default();
-        let share = if scenario.tiers().next().is_some() { "5".into() } else { its("Fairshare") };
-        [String::new(), share, its("GrpTRES"), model.clone(), "0.5".into()]
+        let its = |key: &str| scenario.get(&format!("{key}.{like}")).unwrap_or_default();
+        let share = if has_tiers { "5".into() } else { its("Fairshare") };
+        [String::new(), share, its("GrpTRES"), "0.5".into()]
     });
-    let share = if scenario.tiers().next().is_some() { "Share, in percent" } else { "Share" };
-    let field = |(index, label): (usize, &str)| {
+    let field = |index: usize, label: &str| {
         let all = typed.clone();
-        text_box(
-            label,
-            &typed.borrow()[index],
-            "",
-            Callback::from(move |it| all.borrow_mut()[index] = it),
-        )
+        let set = Callback::from(move |text| all.borrow_mut()[index] = text);
+        text_box(label, &typed.borrow()[index], "", set)
     };
-    let boxes: Html = ["Name", share, "Ceiling", "Demand like", "Times"]
-        .into_iter()
-        .enumerate()
-        .map(field)
-        .collect();
+    let setter = model.setter();
+    let boxes = html! {
+        <>
+            {field(0, "Name")}
+            {field(1, if has_tiers { "Share, in percent" } else { "Share" })}
+            {field(2, "Ceiling")}
+            {select("Demand like", members, *model, Callback::from(move |index| setter.set(index)))}
+            {field(3, "Times")}
+        </>
+    };
     let (on_close, refuse) = (props.on_close.clone(), refusal.setter());
     let onsubmit = move |event: SubmitEvent| {
         event.prevent_default();
-        match with_member(&store.work.scenario, typed.borrow().clone()) {
+        match with_member(&store.work.scenario, &like, typed.borrow().clone()) {
             Ok(scenario) => {
                 store.dispatch(Action::Revise(Work {
                     scenario: Arc::new(scenario),
@@ -167,11 +169,11 @@ fn MemberForm(props: &MemberProps) -> Html {
     }
 }
 
-fn with_member(scenario: &Scenario, typed: [String; 5]) -> Result<Scenario, String> {
-    let [name, share, ceiling, model, times] = typed;
+fn with_member(scenario: &Scenario, model: &str, typed: [String; 4]) -> Result<Scenario, String> {
+    let [name, share, ceiling, times] = typed;
     let times = Unit::Real("×").read(&times).map_err(|it| format!("times: it must be {it}"))?;
     let ceiling = if ceiling.trim().is_empty() { "none".into() } else { ceiling };
-    let like = Like { account: model.trim().into(), times };
+    let like = Like { account: model.into(), times };
     let mut scenario = scenario.clone();
     scenario.add_member(&NewMember { name, share, ceiling, like }).map_err(|it| it.to_string())?;
     Ok(scenario)

@@ -28,7 +28,7 @@ pub fn policy_tab() -> Html {
     };
     html! {
         <>
-            {section("Priority", true, priority)}
+            {section("Priority and algorithm", false, priority)}
             {section("Scheduler and preemption", false, scheduler)}
             {section("QOS and per-user limits", false, html!(<Entries list={List::Qos} />))}
         </>

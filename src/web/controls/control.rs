@@ -122,6 +122,7 @@ impl Props {
                     spellcheck="false"
                     aria-label={format!("{}, typed", parameter.label)}
                     aria-invalid={self.refusal.is_some().to_string()}
+                    style={format!("--letters:{}", shown(parameter).len().clamp(4, 13))}
                     value={shown(parameter)}
                     onchange={self.send(Action::Set).reform(|it: Event| value_of(&it))}
                 />

@@ -39,6 +39,7 @@ pub fn Import() -> Html {
     let prepare = change(&session, move |session, ()| {
         if let Some(source) = scenario.trace.as_ref().filter(|_| is_wanting) {
             session.order.columns.clone_from(&source.columns);
+            session.first_columns.clone_from(&source.columns);
             session.order.base = Some(Scenario::clone(&scenario));
         }
     });
@@ -144,10 +145,7 @@ fn command_list() -> Html {
 fn file_list(store: &Store, session: &Handle) -> Html {
     let row = |file: &inbox::GivenFile| {
         let (name, gone) = (file.name(), file.name());
-        let onclick = change(session, move |session, _| {
-            session.order.columns.clear();
-            session.remove(&gone);
-        });
+        let onclick = change(session, move |session, _| session.remove(&gone));
         html! {
             <li><span>{&name}</span><button aria-label={format!("Remove {name}")} {onclick}>{"Remove"}</button></li>
         }

@@ -11,9 +11,9 @@ use crate::formats::{
     self, Choices, Columns, Error, File, HEAD_BYTES, MAX_FILE_BYTES, Notes, Placement, Trace,
     TraceReader, Week,
 };
-use crate::scenario::Scenario;
+use crate::scenario::{ROOT, Scenario};
 
-const CHUNK_BYTES: usize = 4 << 20;
+const CHUNK_BYTES: usize = 1 << 20;
 
 #[wasm_bindgen]
 extern "C" {
@@ -21,7 +21,11 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     fn new() -> FileReaderSync;
     #[wasm_bindgen(method, catch, js_name = readAsArrayBuffer)]
-    fn read(this: &FileReaderSync, blob: &Blob) -> Result<JsValue, JsValue>;
+    fn read(this: &FileReaderSync, blob: &Blob) -> Result<Buffer, JsValue>;
+
+    type Buffer;
+    #[wasm_bindgen(method, catch)]
+    fn transfer(this: &Buffer, length: u32) -> Result<(), JsValue>;
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +37,7 @@ pub struct Order {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Report {
+    pub trace_file: String,
     /// The header of the table of jobs, if one was given.
     pub column_names: Vec<String>,
     pub error: Option<Error>,
@@ -84,7 +89,7 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn import(
         &mut self,
-        Order { base, mut columns, placement }: Order,
+        Order { mut base, mut columns, placement }: Order,
         given: Vec<GivenFile>,
         known: Option<Blob>,
         of_base: Option<Blob>,
@@ -107,17 +112,22 @@ impl Reading<'_> {
                 of_base.filter(|_| document.is_none()).map(|it| read_trace(&it)).transpose()?
             }
         };
+        // The same file read with other columns holds other jobs.
+        if let Some((source, trace)) =
+            base.as_mut().and_then(|it| it.trace.as_mut()).zip(trace.as_ref())
+            && source.columns != trace.columns
+        {
+            source.fingerprint.clear();
+        }
         let start = document.as_ref().map(|it| &it.scenario).or(base.as_ref());
         let mut found = Found::default();
         if let Some(trace) = &trace {
             found.weeks = trace.weeks();
             found.has_period = start.is_some_and(|start| trace.is_source_of(start));
-            let is_new = |name: &&str| {
-                !name.is_empty()
-                    && start.is_some_and(|it| it.accounts.iter().all(|it| it.name != *name))
-            };
-            found.new_accounts =
-                trace.accounts().into_iter().filter(is_new).map(Into::into).collect();
+            let known = start.map(|start| start.subtree_names(ROOT)).unwrap_or_default();
+            let new =
+                trace.accounts().into_iter().filter(|it| !it.is_empty() && !known.contains(*it));
+            found.new_accounts = new.map(Into::into).collect();
         }
         let formats::Imported { scenario, agenda, notes, missing_includes, .. } =
             formats::import(&files, Choices { base, trace, columns, placement })?;
@@ -137,6 +147,7 @@ impl Reading<'_> {
                 return Err(formats::two_traces(&first.name(), &name));
             } else {
                 self.report.column_names = formats::column_names(&head);
+                self.report.trace_file = name;
             }
         }
         Ok((files, traced))
@@ -161,7 +172,12 @@ impl Reading<'_> {
 fn read(blob: &Blob, from: f64, length: usize) -> formats::Result<Vec<u8>> {
     let part = blob.slice_with_f64_and_f64(from, from + length as f64);
     match part.and_then(|part| FileReaderSync::new().read(&part)) {
-        Ok(buffer) => Ok(Uint8Array::new(&buffer).to_vec()),
+        Ok(buffer) => {
+            let bytes = Uint8Array::new(&buffer).to_vec();
+            // Frees it now: the collector would let a large file's chunks pile up.
+            let _ = buffer.transfer(0);
+            Ok(bytes)
+        }
         Err(_) => Err(Error::new(
             "this cannot be read: it is a folder, or it has changed since it was chosen",
         )),

@@ -10,7 +10,7 @@ use yew::prelude::*;
 
 use super::inbox::GivenFile;
 use super::reader::{Order, Report};
-use crate::formats::Error;
+use crate::formats::{Columns, Error};
 use crate::web::host;
 
 const CRASHED: &str = "the reading stopped, probably for want of memory. Export a shorter period";
@@ -23,6 +23,9 @@ pub struct Session {
     turn: u32,
     /// The trace among the files, which spares reading it again.
     pub trace: Option<Blob>,
+    trace_file: String,
+    /// Those of the trace that the open scenario asks for.
+    pub first_columns: Columns,
     /// Set while a worker reads. The last report stays on show meanwhile.
     pub progress: Option<f64>,
     pub report: Rc<Report>,
@@ -54,8 +57,10 @@ impl Session {
     pub fn remove(&mut self, name: &str) {
         if self.files.iter().any(|file| file.name() == name) {
             self.files.retain(|file| file.name() != name);
-            self.order.placement.clear();
-            (self.trace, self.week, self.report) = Default::default();
+            self.report = Rc::default();
+            if self.trace_file == name {
+                self.forget_trace();
+            }
             self.read_again();
         }
     }
@@ -66,8 +71,14 @@ impl Session {
     }
 
     pub fn cancel(&mut self) {
-        let order = Order { base: self.order.base.take(), ..Order::default() };
-        *self = Self { order, turn: self.turn + 1, ..Self::default() };
+        (self.files, self.report) = Default::default();
+        self.forget_trace();
+        self.read_again();
+    }
+
+    fn forget_trace(&mut self) {
+        (self.trace, self.week, self.order.placement) = Default::default();
+        self.order.columns.clone_from(&self.first_columns);
     }
 
     fn hear(&mut self, message: wasm_bindgen::JsValue) {
@@ -75,6 +86,7 @@ impl Session {
         if let Ok(last) = message.dyn_into::<Array>() {
             let report = serde_json::from_str(&last.get(0).as_string().unwrap_or_default());
             self.report = Rc::new(report.unwrap_or_default());
+            self.trace_file.clone_from(&self.report.trace_file);
             self.trace = last.get(1).dyn_into().ok().or(self.trace.take());
         }
     }
