@@ -6,6 +6,7 @@ mod curves;
 mod differences;
 mod effects;
 mod entitlement;
+pub mod explain;
 mod figures;
 mod ledger;
 mod machine;

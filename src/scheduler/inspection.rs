@@ -131,6 +131,55 @@ impl Scheduler {
         (limit < UNLIMITED).then_some(limit)
     }
 
+    /// The UsageFactor of the QOS that a job last started under.
+    pub fn usage_factor(&self, job: u32) -> f64 {
+        self.model.standing(self.model.class(self.state.job(job).class)).usage_factor
+    }
+
+    /// The terms of the priority at which a job last started.
+    pub fn terms_at_start(&self, job: u32) -> Terms {
+        let (model, state) = (&*self.model, self.state.job(job));
+        let class = model.class(state.class);
+        terms(model, class, model.time_limit(job, class), state.pricing_at_start)
+    }
+
+    /// Whether a job that has started came before one waiting in that partition, whatever their
+    /// priorities: by being able to preempt it, or by its partition's tier.
+    pub fn has_precedence(&self, started: u32, waiting: u32, partition: u32) -> bool {
+        let (model, rules) = (&*self.model, &self.model.preemption);
+        let first = model.class(self.state.job(started).class);
+        let classes = model.classes_of(waiting).into_iter().flatten().map(|it| model.class(it));
+        classes.filter(|class| class.partition == partition).any(|second| {
+            first.tier > second.tier
+                || rules.may_preempt(rules.as_preemptor(first.party), second.party)
+        })
+    }
+
+    /// Whether the attempt holds something that the job asks for, on a node that it may use.
+    pub fn could_use(&self, job: u32, attempt: &Attempt) -> bool {
+        let model = &*self.model;
+        model.classes_of(job).into_iter().flatten().any(|class| {
+            attempt.parts_in(self.parts()).iter().any(|part| {
+                let demand = model.shape(model.class(class)).demand_on(model, part.node);
+                demand.is_some_and(|demand| demand.gpus == 0 || part.held.gpus > 0)
+            })
+        })
+    }
+
+    /// Moves on to the next second in which a reason, a priority or an idle cause could change,
+    /// or to `until`. Passes that start nothing are not stopped at.
+    pub fn step_to_change(&mut self, until: Time) {
+        let due = self.state.next_job_event(&self.model).min(self.state.timers.next_tick);
+        let version = self.state.machine.version();
+        while self.step(until.min(due)) && self.state.machine.version() == version {}
+    }
+
+    /// By position in the scenario's accounts, and among that account's users.
+    pub fn user_factor(&self, account: usize, user: usize) -> f64 {
+        let tree = &self.model.tree;
+        self.state.fairshare.peek(tree, tree.users[account].start + user as u32).factor
+    }
+
     /// AllocTRES.
     pub fn allocation(&self, attempt: &Attempt) -> Vec<(Tres, u64)> {
         let cluster = &self.model.cluster;

@@ -16,7 +16,7 @@ mod state;
 
 pub use attempt::{Attempt, Ending, Part};
 pub use fairshare::Score;
-pub use idle::Idle;
+pub use idle::{Idle, IdleCause};
 pub use inspection::{Share, Waiting, WaitingIn};
 pub use priority::Terms;
 pub use reason::{Breach, Reason};

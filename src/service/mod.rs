@@ -4,6 +4,7 @@
 mod brief;
 mod cache;
 mod findings;
+mod inquiry;
 mod pictures;
 mod privacy;
 mod probes;
@@ -14,6 +15,7 @@ mod trial;
 pub use brief::Brief;
 pub(crate) use cache::Cache;
 pub use findings::{Findings, Variant};
+pub use inquiry::{Explanation, Question};
 pub use pictures::Picture;
 pub use study::{Comparison, Study};
 pub use sweep::{Axis, Figure, Setting, Sweep, SweepRow, rank};
@@ -23,6 +25,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::explain::Replay;
 use crate::analysis::{Curves, Figures, Headline, Ledger, View, curves};
 use crate::formats::{self, Trace};
 use crate::scenario::{DAY, Problem, Scenario, Time};
@@ -42,6 +45,8 @@ pub enum Request {
     Curves { scenario: Arc<Scenario>, view: View },
     /// Follows the period's jobs past its end, going on from `Curves` if that had the same scenario.
     Figures { scenario: Arc<Scenario> },
+    /// Replays the run to answer a question about it.
+    Explain { scenario: Arc<Scenario>, question: Question },
     /// One of the runs that a [`Study`] or a [`Sweep`] lists.
     Trial(Trial),
     /// Holds the jobs for every later scenario that replays a trace.
@@ -52,6 +57,7 @@ pub enum Request {
 pub enum Answer {
     Curves(Box<Curves>),
     Figures(Box<Week>),
+    Explanation(Box<Explanation>),
     Summary(Arc<Summary>),
     TraceSet,
 }
@@ -95,6 +101,8 @@ pub struct Service {
     summaries: Cache<Trial, Arc<Summary>>,
     /// The run on show. Trials leave it alone.
     shown: Option<(Arc<Scenario>, Simulation)>,
+    /// The run that was last asked about.
+    replay: Option<(Arc<Scenario>, Replay)>,
 }
 
 impl Default for Service {
@@ -110,6 +118,7 @@ impl Service {
             workloads: Cache::new(CACHED_JOBS),
             summaries: Cache::new(CACHED_ACCOUNT_ROWS),
             shown: None,
+            replay: None,
         }
     }
 
@@ -119,6 +128,9 @@ impl Service {
                 Answer::Curves(Box::new(self.curves(&scenario, &view)?))
             }
             Request::Figures { scenario } => Answer::Figures(Box::new(self.week(&scenario)?)),
+            Request::Explain { scenario, question } => {
+                Answer::Explanation(Box::new(self.explain(&scenario, question)?))
+            }
             Request::Trial(trial) => Answer::Summary(self.summary(&trial)?),
             Request::SetTrace(trace) => {
                 *self = Self::new(trace);

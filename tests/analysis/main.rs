@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 mod commands;
 mod comparisons;
+mod explanations;
 mod figures;
 mod schedule;
 mod studies;

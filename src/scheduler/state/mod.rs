@@ -115,7 +115,7 @@ pub struct JobState {
     /// How that attempt will end.
     pub fate: Ending,
     /// A requeued job keeps this until the next tick.
-    pricing_at_start: Pricing,
+    pub pricing_at_start: Pricing,
     pub next_preemption: Time,
 }
 

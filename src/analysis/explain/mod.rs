@@ -1,0 +1,21 @@
+//! Answers to "why?", read from the scheduler as a run is replayed. Nothing here is estimated.
+
+mod idle;
+mod jobs;
+mod moment;
+mod ranking;
+mod replay;
+mod spells;
+mod story;
+mod timeline;
+mod what_if;
+
+pub use idle::idle_spells;
+pub use jobs::{JobLabel, Price, TERM_NAMES};
+pub use moment::{IdleNode, ListedJob, Moment, moment};
+pub use ranking::{Ranking, Standing, Step, ranking};
+pub use replay::Replay;
+pub use spells::{Spell, totals};
+pub use story::{Passer, Passing, Story, story};
+pub use timeline::{Block, NodeLanes, Timeline, timeline};
+pub use what_if::{Probe, Recovery, Start, recovery, starts};

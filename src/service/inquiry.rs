@@ -1,0 +1,91 @@
+//! Questions about the run on show: its jobs, its idle GPUs, its account tree, and what-ifs.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Refusal, Service};
+use crate::analysis::explain::{
+    self, Moment, Probe, Ranking, Recovery, Replay, Spell, Start, Story, Timeline,
+};
+use crate::formats::{host_list, slurm_tables};
+use crate::scenario::{DAY, Scenario, Time};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    Timeline,
+    /// The queue at a time, up to so many jobs.
+    Moment(Time, u32),
+    /// By index into the workload's jobs.
+    Story(u32),
+    /// By position in node order.
+    Idle(u32, Range<Time>),
+    Ranking(Time),
+    Sshare(Time),
+    Submit(Time, Probe),
+    /// An account, or one user in it.
+    Stop(Time, String, Option<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Explanation {
+    Timeline(Timeline),
+    Moment(Moment),
+    Story(Story),
+    Idle(Vec<Spell>),
+    Ranking(Ranking),
+    /// The headings, and then the rows.
+    Sshare(Vec<Vec<String>>),
+    Submit(Vec<Start>),
+    Stop(Recovery),
+}
+
+impl Service {
+    pub fn explain(
+        &mut self,
+        scenario: &Arc<Scenario>,
+        question: Question,
+    ) -> Result<Explanation, Refusal> {
+        let replay = match self.replay.take().filter(|(known, _)| known == scenario) {
+            Some((_, replay)) => replay,
+            None => Replay::new(scenario, self.workload(scenario)?),
+        };
+        let replay = &mut self.replay.insert((scenario.clone(), replay)).1;
+        let missing = |what: &str| Refusal(format!("this scenario has no such {what}"));
+        Ok(match question {
+            Question::Timeline => {
+                let at_horizon = replay.at(Time::from(scenario.days) * DAY);
+                Explanation::Timeline(explain::timeline(
+                    at_horizon,
+                    host_list::node_names(scenario),
+                ))
+            }
+            Question::Moment(time, most) => {
+                Explanation::Moment(explain::moment(replay.at(time), most))
+            }
+            Question::Story(job) => {
+                Explanation::Story(explain::story(replay, job).ok_or(missing("job"))?)
+            }
+            Question::Idle(node, _) if node >= scenario.nodes.iter().map(|it| it.count).sum() => {
+                return Err(missing("node"));
+            }
+            Question::Idle(node, span) => {
+                Explanation::Idle(explain::idle_spells(replay, node, &span))
+            }
+            Question::Ranking(time) => Explanation::Ranking(explain::ranking(replay.at(time))),
+            Question::Sshare(time) => {
+                let mut table = slurm_tables::sshare(replay.at(time));
+                table.rows.insert(0, table.columns.into_iter().map(Into::into).collect());
+                Explanation::Sshare(table.rows)
+            }
+            Question::Submit(time, probe) => {
+                Explanation::Submit(explain::starts(replay, time, &probe).map_err(Refusal)?)
+            }
+            Question::Stop(time, account, user) => {
+                let recovery = explain::recovery(replay, time, &account, user.as_deref());
+                Explanation::Stop(recovery.ok_or(missing("account or user"))?)
+            }
+        })
+    }
+}
