@@ -23,6 +23,8 @@ pub enum Ink {
     Neutral,
     /// The colour of the text, which stands out over any stack.
     Text,
+    /// A colour that stands for something other than an account, with no marker.
+    Plain(&'static str),
 }
 
 impl Ink {
@@ -31,6 +33,7 @@ impl Ink {
             Self::Member(index) => COLOURS[(index + index / COLOURS.len()) % COLOURS.len()],
             Self::Neutral => "#7b8798",
             Self::Text => "currentColor",
+            Self::Plain(colour) => colour,
         }
     }
 
@@ -48,6 +51,11 @@ impl Ink {
 
     /// A legend's key: a stroke of the colour under the marker, 22 by 14 pixels.
     pub fn swatch(self, dashed: bool) -> String {
+        if let Self::Plain(colour) = self {
+            return format!(
+                r#"<svg width="22" height="14" aria-hidden="true"><rect x="6" y="2" width="10" height="10" rx="2" fill="{colour}"/></svg>"#
+            );
+        }
         let dashes = if dashed { "4 3" } else { "none" };
         format!(
             r#"<svg width="22" height="14" aria-hidden="true"><path d="M0 7h22" stroke="{}" stroke-width="2.5" stroke-dasharray="{dashes}"/>{}</svg>"#,

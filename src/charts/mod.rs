@@ -7,15 +7,20 @@ pub mod against;
 mod axis;
 mod canvas;
 pub mod curves;
+pub mod explain;
 mod ink;
 mod plot;
+mod sheet;
+mod sketch;
 mod standalone;
 
 pub use axis::{moment_label, round_top};
 pub use canvas::escape;
 pub use ink::Ink;
 pub use plot::{Frame, plot};
-pub use standalone::standalone;
+pub use sheet::{Sheet, csv, csv_text, decimal};
+pub use sketch::Drawing;
+pub use standalone::{document, inner_width, standalone};
 
 use std::ops::Range;
 
@@ -69,8 +74,7 @@ impl Series {
 
     /// The value nearest to a point along the span, given from 0 to 1.
     pub fn value_at(&self, along: f64) -> Option<f32> {
-        let last = self.values.len().checked_sub(1)?;
-        self.values.get((along * last as f64).round() as usize).copied()
+        nearest(&self.values, along)
     }
 }
 
@@ -89,6 +93,46 @@ impl Chart {
         }
         Self { span, top: round_top(stack.into_iter().fold(highest, f32::max)), series, rules }
     }
+
+    /// A part of its span, under the same value axis.
+    pub fn within(&self, span: &Range<Time>) -> Self {
+        let whole = (self.span.end - self.span.start).max(1) as f64;
+        let [from, to] = [span.start, span.end].map(|time| (time - self.span.start) as f64 / whole);
+        let cut = |values: &[f32]| {
+            let Some(last) = values.len().checked_sub(1) else { return Vec::new() };
+            let steps = ((to - from) * last as f64).ceil().max(1.0) as usize;
+            let value = |step: usize| {
+                let along = from + (to - from) * step as f64 / steps as f64;
+                let place = along.clamp(0.0, 1.0) * last as f64;
+                let (before, after) = (values[place as usize], values[place.ceil() as usize]);
+                before + (after - before) * place.fract() as f32
+            };
+            (0..=steps).map(value).collect()
+        };
+        let mut chart = Self { span: span.clone(), ..self.clone() };
+        for series in chart.series.iter_mut().filter(|_| *span != self.span) {
+            series.values = cut(&series.values);
+            if let Form::Band { low } = &mut series.form {
+                *low = cut(low);
+            }
+        }
+        chart
+    }
+
+    /// A swatch and a name for each series that is not a band.
+    pub fn keys(&self) -> Vec<(String, String)> {
+        let named = self.series.iter().filter(|series| !matches!(series.form, Form::Band { .. }));
+        named.map(|it| (it.ink.swatch(it.form == Form::Baseline), it.name.clone())).collect()
+    }
+
+    pub fn drawing(&self, frame: Frame) -> Drawing {
+        Drawing { svg: plot(self, frame), height: frame.height, keys: self.keys() }
+    }
+}
+
+fn nearest(values: &[f32], along: f64) -> Option<f32> {
+    let last = values.len().checked_sub(1)?;
+    values.get((along * last as f64).round() as usize).copied()
 }
 
 fn pile(stack: &mut Vec<f32>, values: &[f32]) {

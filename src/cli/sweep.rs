@@ -13,6 +13,7 @@ use super::output::{heading, print_json, print_table};
 use super::pool::{Pool, Seeds};
 use crate::analysis::Metric;
 use crate::analysis::words::number;
+use crate::charts::csv_text;
 use crate::scenario::{Group, Scenario};
 use crate::service::{Axis, Figure, Sweep, SweepRow, rank};
 
@@ -120,17 +121,6 @@ fn print_csv(
         }
     }
     Ok(())
-}
-
-/// A spreadsheet would run a name that starts like a formula.
-fn csv_text(text: &str) -> String {
-    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']);
-    let text = if is_formula { format!("'{text}") } else { text.into() };
-    if text.contains([',', '"', '\n', '\r']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
-    }
 }
 
 fn print_ranking(out: &mut dyn Write, figure: &Figure, rows: &[SweepRow]) -> anyhow::Result<()> {

@@ -16,7 +16,7 @@ pub use brief::Brief;
 pub(crate) use cache::Cache;
 pub use findings::{Findings, Variant};
 pub use inquiry::{Explanation, Question};
-pub use pictures::Picture;
+pub use pictures::{Picture, provenance};
 pub use study::{Comparison, Study};
 pub use sweep::{Axis, Figure, Setting, Sweep, SweepRow, rank};
 pub use trial::{Change, Draws, Sampling, Summary, Trial};

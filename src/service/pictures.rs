@@ -55,14 +55,18 @@ impl Picture {
 
     /// An SVG file that says where its jobs came from.
     pub fn svg(self, scenario: &Scenario, curves: &Curves, width: u32, height: u32) -> String {
-        let jobs = match scenario.trace {
-            Some(_) => "recorded jobs, simulated".into(),
-            None => format!("invented demand, seed {}", scenario.seed),
-        };
-        let name = if scenario.name.is_empty() { "Cluster" } else { &scenario.name };
-        let note = format!("{name}: {jobs}. {}", super::PRODUCT);
-        standalone(&self.chart(curves), &self.title(curves), &note, width, height)
+        standalone(&self.chart(curves), &self.title(curves), &provenance(scenario), width, height)
     }
+}
+
+/// The line under a chart that leaves the product: whose cluster, and where its jobs came from.
+pub fn provenance(scenario: &Scenario) -> String {
+    let jobs = match scenario.trace {
+        Some(_) => "recorded jobs, simulated".into(),
+        None => format!("invented demand, seed {}", scenario.seed),
+    };
+    let name = if scenario.name.is_empty() { "Cluster" } else { &scenario.name };
+    format!("{name}: {jobs}. {}", super::PRODUCT)
 }
 
 impl FromStr for Picture {

@@ -48,6 +48,7 @@ pub fn read(fragment: &str) -> Result<Option<Opened>, String> {
             "under" => sight.parent = Some(value.into()),
             "only" => sight.isolated.push(value.into()),
             "drawer" => sight.drawer = Some(value.into()),
+            "at" | "zoom" | "job" => sight.bookmark.read(&name, &value),
             other => sight.inquiry.read(other, &value),
         }
     }
@@ -66,7 +67,7 @@ pub fn write_hiding(state: &State, hide: Hide) -> Result<String, String> {
         let position = state.work.scenario.accounts.iter().position(|it| it.name == *name)?;
         Some(&document.scenario.accounts[position].name)
     };
-    let Sight { score, stack, parent, isolated, drawer, inquiry } = &state.sight;
+    let Sight { score, stack, parent, isolated, drawer, inquiry, bookmark } = &state.sight;
     Ok(form_urlencoded::Serializer::new(link)
         .extend_pairs((*score == Score::LevelFs).then_some(("score", "level")))
         .extend_pairs(STACKS.iter().filter(|it| it.0 == *stack).map(|it| ("stack", it.1)))
@@ -74,6 +75,7 @@ pub fn write_hiding(state: &State, hide: Hide) -> Result<String, String> {
         .extend_pairs(isolated.iter().filter_map(known_as).map(|name| ("only", name)))
         .extend_pairs(drawer.iter().map(|key| ("drawer", key)))
         .extend_pairs(inquiry.parameters(&document.scenario))
+        .extend_pairs(bookmark.parameters())
         .finish())
 }
 

@@ -13,6 +13,7 @@ use super::results::{Charts, Legend, Summary};
 use super::state::{Action, Store, use_store};
 use super::storage;
 use super::trace::TraceBar;
+use super::watch::Watching;
 
 #[component]
 pub fn App() -> Html {
@@ -25,18 +26,20 @@ pub fn App() -> Html {
         <ContextProvider<Store> context={store}>
             <ContextProvider<Pool> context={Pool::clone(&pool)}>
                 <ContextProvider<Outcome> context={outcome}>
-                    <Header />
-                    <Notice />
-                    <TraceBar />
-                    <main class="explorer">
-                        <Controls />
-                        <div class="results">
-                            <Summary />
-                            <Charts />
-                            <Legend />
-                            <Drawer />
-                        </div>
-                    </main>
+                    <Watching>
+                        <Header />
+                        <Notice />
+                        <TraceBar />
+                        <main class="explorer">
+                            <Controls />
+                            <div class="results">
+                                <Summary />
+                                <Charts />
+                                <Legend />
+                                <Drawer />
+                            </div>
+                        </main>
+                    </Watching>
                 </ContextProvider<Outcome>>
             </ContextProvider<Pool>>
         </ContextProvider<Store>>

@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::address;
 use super::committee::Inquiry;
+use super::watch::Bookmark;
 pub use super::work::Work;
 use crate::charts::curves::{Score, Stack};
 use crate::formats::pseudonyms::Hide;
@@ -54,6 +55,7 @@ pub struct Sight {
     /// The key of the drawer's open view.
     pub drawer: Option<String>,
     pub inquiry: Inquiry,
+    pub bookmark: Bookmark,
 }
 
 type Edit = Box<dyn FnOnce(&mut Scenario) -> Result<(), Problem>>;
@@ -257,6 +259,7 @@ mod tests {
             parent: Some("a&s=b".into()),
             isolated: vec!["c, d".into(), "é.".into()],
             drawer: Some("idle".into()),
+            bookmark: Bookmark { at: Some(60), zoom: Some(0..7200), job: Some(3) },
             inquiry: Inquiry { seeds: 128, has_other_demand: true, sliders: vec![KEY.into()] },
         };
         let opened = State::at(&address::write(&state).unwrap());

@@ -51,6 +51,10 @@ fn owner(user: &str) -> Owner {
 /// Two days of a preset, and the same run straight through to the end of the follow-up.
 fn preset(name: &str, settings: &[(&str, &str)]) -> (Replay, Scheduler) {
     let mut scenario = Scenario { days: 2, warm_up_days: 1, ..presets::load(name).unwrap() };
+    if !settings.is_empty() {
+        // The one flag under which a priority is not the sum of Slurm's own terms.
+        scenario.priority.flags.insert(PriorityFlag::IncrOnly);
+    }
     settings.iter().for_each(|(key, value)| scenario.set(key, value).unwrap());
     let workload = Service::default().workload(&Arc::new(scenario.clone())).unwrap();
     let mut straight = Scheduler::new(&scenario, workload.clone(), Mode::Schedule);
@@ -81,7 +85,7 @@ fn check_story(replay: &mut Replay, straight: &Scheduler, job: u32) -> Story {
 fn spells_add_up_to_the_wait_and_terms_to_the_priority() {
     let cases: [(&str, &[(&str, &str)]); 4] = [
         ("empire-ai", &[]),
-        ("empire-ai", &[("MaxSubmitPU", "6"), ("INCR_ONLY", "on")]),
+        ("empire-ai", &[("MaxSubmitPU", "6"), ("PriorityDecayHalfLife", "1-0")]),
         ("gvsu", &[]),
         ("kempner", &[]),
     ];

@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod tables;
+mod watch;
 
 pub use assumptions::caveat;
 
@@ -27,6 +28,14 @@ const VIEWS: &[View] = &[
     View { key: "sweep", tab: "Compare", title: "Sweep", show: || html!(<committee::SweepView />) },
     View { key: "ranking", tab: "Compare", title: "What matters", show: || html!(<committee::Ranking />) },
 
+    View { key: "machine", tab: "Watch", title: "Machine", show: || html!(<watch::Machine />) },
+    View { key: "timeline", tab: "Watch", title: "Timeline", show: || html!(<watch::Jobs />) },
+    View { key: "tree", tab: "Watch", title: "Account tree", show: || html!(<watch::Tree />) },
+
+    View { key: "submit", tab: "What if", title: "I submit now", show: || html!(<watch::Submit />) },
+    View { key: "stop", tab: "What if", title: "We stop now", show: || html!(<watch::Stop />) },
+
+    View { key: "waits", tab: "Waits and idle", title: "Spread of waits", show: || html!(<watch::Waits />) },
     View { key: "sizes", tab: "Waits and idle", title: "Waits by job size", show: || html!(<tables::Sizes />) },
     View { key: "idle", tab: "Waits and idle", title: "Idle by cause", show: || html!(<tables::Idle />) },
 

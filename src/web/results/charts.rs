@@ -5,22 +5,28 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::figure::Figure;
+use crate::analysis::{Curves, View};
 use crate::charts::curves::{self, Score, Stack};
+use crate::service::{Answer, Request};
 use crate::web::committee::Overlay;
-use crate::web::outcome::use_outcome;
+use crate::web::outcome::{Shown, use_outcome};
+use crate::web::pool::{Pool, Reply};
 use crate::web::state::use_store;
+use crate::web::watch::{Listing, Move, use_watch};
 use crate::web::widgets::{look, switch};
 
 const TITLES: [&str; 3] = ["Fairshare", "Utilization", "Queue"];
 const SCORES: [Score; 2] = [Score::Factor, Score::LevelFs];
 const STACKS: [Stack; 3] = [Stack::Account, Stack::GpuType, Stack::Idle];
+/// For a zoomed chart: every four minutes or so, in a week.
+const FINER_POINTS: u32 = 2_688;
 
 #[component]
 pub fn Charts() -> Html {
     let (store, outcome) = (use_store(), use_outcome());
     let (overlay, shown) = (Overlay::of(&outcome), outcome.curves);
-    // How far along the time axis the cross-hair is, from 0 to 1.
-    let cursor = use_state_eq(|| None::<f64>);
+    let watch = use_watch();
+    let finer = use_finer(shown.clone().filter(|_| watch.zoom.is_some()));
     // A phone has room for one chart.
     let chosen = use_state_eq(|| 0);
     let accounts = shown.iter().flat_map(|shown| &shown.value.accounts);
@@ -28,7 +34,7 @@ pub fn Charts() -> Html {
     let score = if has_level_fs { store.sight.score } else { Score::Factor };
     let stack = store.sight.stack;
     let charts = use_memo(
-        (shown.clone(), score, stack, store.sight.isolated.clone(), overlay),
+        (finer.or(shown.clone()), score, stack, store.sight.isolated.clone(), overlay),
         |(shown, score, stack, isolated, overlay)| {
             let run = &shown.as_ref()?.value;
             let fairshare = curves::fairshare(run, *score, isolated);
@@ -60,6 +66,17 @@ pub fn Charts() -> Html {
         Some(switch("segments", "Stacking", &stacks, Some(stack as usize), on_stack)),
         None,
     ];
+    let (mover, has_playhead) = (watch.dispatcher(), watch.has_playhead);
+    let open_machine = look(&store, |sight, ()| sight.drawer = Some("machine".into()));
+    let on_pick = Callback::from(move |(time, is_idle)| {
+        if has_playhead || is_idle {
+            mover.dispatch(Move::Seek(time));
+        }
+        if is_idle {
+            mover.dispatch(Move::List(Listing::Idle));
+            open_machine.emit(());
+        }
+    });
     let figure = |(index, (note, switch)): (usize, (String, Option<Html>))| {
         html! {
             <Figure
@@ -69,7 +86,7 @@ pub fn Charts() -> Html {
                 has_key={index == 1 && stack != Stack::Account}
                 is_chosen={index == *chosen}
                 is_axis_held={store.is_dragging}
-                cursor={cursor.clone()}
+                on_pick={on_pick.reform(move |time| (time, index == 1 && stack == Stack::Idle))}
             >
                 {switch}
             </Figure>
@@ -83,4 +100,29 @@ pub fn Charts() -> Html {
             {for notes.into_iter().zip(switches).enumerate().map(figure)}
         </section>
     }
+}
+
+/// The same curves with more points, once the hand is off the sliders.
+#[hook]
+fn use_finer(coarse: Option<Shown<Curves>>) -> Option<Shown<Curves>> {
+    let (store, pool) = (use_store(), use_context::<Pool>().expect("the app provides the pool"));
+    let known = use_state(|| None::<(Shown<Curves>, Shown<Curves>)>);
+    let finer = Option::clone(&known).filter(|(of, _)| Some(of) == coarse.as_ref());
+    let (setter, scenario) = (known.setter(), store.work.scenario.clone());
+    let due = coarse.filter(|it| finer.is_none() && !store.is_dragging && it.is_of(&scenario));
+    use_effect_with(due, move |due| {
+        if let Some(coarse) = due.clone() {
+            let view = View { parent: Some(coarse.value.parent.clone()), points: FINER_POINTS };
+            let done = move |reply: Reply| {
+                if let Ok(Answer::Curves(curves)) = reply {
+                    let mut finer = coarse.clone();
+                    finer.value = curves.into();
+                    setter.set(Some((coarse.clone(), finer)));
+                }
+            };
+            pool.ask("finer", Request::Curves { scenario, view }, done.into());
+        }
+        move || pool.cancel("finer")
+    });
+    finer.map(|(_, finer)| finer)
 }
