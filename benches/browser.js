@@ -98,11 +98,41 @@ async function timeSliders(page) {
   return rows;
 }
 
+/**
+ * From the end of the typing to the verdict of 32 paired weeks. A new seed leaves nothing to reuse.
+ * @param {import("playwright-core").Page} page
+ */
+async function timeVerdicts(page) {
+  /** @type {(setting: string, value: string) => Promise<number>} */
+  const time = (setting, value) =>
+    page.getByRole("textbox", { name: `${setting}, typed` }).evaluate(async (box, value) => {
+      const start = performance.now();
+      Object.assign(box, { value }).dispatchEvent(new Event("change", { bubbles: true }));
+      do await new Promise(requestAnimationFrame);
+      while (!document.querySelector(".summary .judged"));
+      return performance.now() - start;
+    }, value);
+  const rows = [];
+  for (const [setting, value, next] of [["Fairshare weight", "0", "1000"], ["Half-life", "1", "2"], ["GPU ceiling", "48", "50"]]) {
+    /** @type {[number[], number[]]} */
+    const [both, reused] = [[], []];
+    for (let repeat = 0; repeat < 5; repeat++) {
+      await page.getByRole("button", { name: "Another week" }).click();
+      both.push(await time(setting, value));
+      reused.push(await time(setting, next));
+      await page.getByRole("button", { name: "Reset all" }).click();
+    }
+    rows.push({ setting, "median ms to verdict": quantile(reused, 0.5), "with the baseline to run": quantile(both, 0.5) });
+  }
+  return rows;
+}
+
 const site = await openSite();
 try {
   console.log(`Chromium ${site.browser.version()}, ${cpus().length} cores of ${cpus()[0].model}`);
   const page = await site.open();
   console.table(await timeSliders(page));
+  console.table(await timeVerdicts(page));
   console.table(await timeSimulations(page));
 } finally {
   await site.close();

@@ -47,6 +47,9 @@ pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> Verdict 
     let [longer, less] = [1.0, -1.0].map(|sign| clear_waits(effects, sign));
     sentences.extend(movers(&longer));
     sentences.extend(movers(&less));
+    if longer.is_empty() && !less.is_empty() {
+        sentences.extend(possible_loser(pairs, effects));
+    }
     let has_movers = !longer.is_empty() || !less.is_empty();
     let clear = || effects.iter().filter(|each| each.clear && each.metric != Metric::MedianWait);
     let of_cluster = clear().filter(|effect| effect.subject() == Subject::Cluster);
@@ -137,6 +140,34 @@ fn movers(effects: &[&Effect]) -> Option<String> {
     Some(format!("{claim} (from {} to {}){others}.", duration(most.before), duration(most.after)))
 }
 
+/// A gain with no clear loss must not read as free while a large loss is not ruled out.
+fn possible_loser(pairs: &[Pair], effects: &[Effect]) -> Option<String> {
+    let waits = top_waits(pairs, effects).into_iter();
+    let unsure = waits.filter(|it| it.account.is_some() && it.high >= small_change(it));
+    let worst = unsure.max_by(|one, other| one.high.total_cmp(&other.high))?;
+    Some(format!(
+        "Nobody clearly waits longer, but {} might, by up to {}.",
+        worst.account.as_ref()?,
+        duration(rounded_up(worst.high)),
+    ))
+}
+
+/// The mean waits of the cluster and of its members.
+fn top_waits<'a>(pairs: &[Pair], effects: &'a [Effect]) -> Vec<&'a Effect> {
+    let top: Vec<&str> = (pairs.first().iter())
+        .flat_map(|(_, after)| after.top_level().map(|account| account.name.as_str()))
+        .collect();
+    let waits = effects.iter().filter(|effect| {
+        let is_top = matches!(effect.subject(), Subject::Account(name) if top.contains(&name));
+        effect.metric == Metric::MeanWait && (is_top || effect.subject() == Subject::Cluster)
+    });
+    waits.collect()
+}
+
+fn small_change(wait: &Effect) -> f64 {
+    SMALL_SECONDS.max(SMALL_PART * wait.before)
+}
+
 /// How far the interval is from zero, in its own widths.
 fn strength(effect: &Effect) -> f64 {
     effect.change.abs() / (effect.high - effect.low)
@@ -166,15 +197,9 @@ fn nothing_clear(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> (Findi
     {
         return (Finding::Identical, format!("Nothing changes in any of {pairs_text}."));
     }
-    let top: Vec<&str> = (pairs.first().iter())
-        .flat_map(|(_, after)| after.top_level().map(|account| account.name.as_str()))
-        .collect();
-    let waits = effects.iter().filter(|effect| {
-        let is_top = matches!(effect.subject(), Subject::Account(name) if top.contains(&name));
-        effect.metric == Metric::MeanWait && (is_top || effect.subject() == Subject::Cluster)
-    });
+    let waits = top_waits(pairs, effects).into_iter();
     let bound = |effect: &Effect| effect.high.max(-effect.low);
-    let is_small = |each: &Effect| bound(each) < SMALL_SECONDS.max(SMALL_PART * each.before);
+    let is_small = |each: &Effect| bound(each) < small_change(each);
     let widest = |one: &&Effect, other: &&Effect| bound(one).total_cmp(&bound(other));
     match waits.clone().filter(|effect| !is_small(effect)).max_by(widest) {
         Some(effect) => (

@@ -19,6 +19,8 @@ use crate::service::{Answer, Request, Sampling, Trial, Week};
 pub const POINTS: u32 = 336;
 /// Figures need the jobs followed past the end, so during a drag they wait for the hand to pause.
 const PAUSE_MS: u32 = 80;
+/// A run that newer input has overtaken may go on this long: a new worker must draw its jobs again.
+const GRACE_MS: u32 = 2_000;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Outcome {
@@ -98,7 +100,8 @@ pub fn use_simulation(store: &Store, pool: &Pool) -> Outcome {
     let (asker, done) = (pool.clone(), receiver(scenario));
     let plain = || Request::Curves { scenario: scenario.clone(), view };
     use_effect_with(transition.clone().map_or_else(plain, Request::Trial), move |request| {
-        asker.cancel("figures");
+        asker.abandon("curves", GRACE_MS);
+        asker.abandon("figures", GRACE_MS);
         asker.ask("curves", request.clone(), done);
     });
 

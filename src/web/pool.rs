@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
 use yew::Callback;
 
 use super::{host, worker};
@@ -41,6 +42,9 @@ struct Lane {
     /// Started when it is first needed, and again after a crash.
     worker: Option<Worker>,
     running: Option<Callback<Reply>>,
+    /// Of the request that was started last, which is the `started`th.
+    topic: &'static str,
+    started: u32,
 }
 
 struct Task {
@@ -101,6 +105,28 @@ impl Pool {
         lanes.background.retain(|task| task.topic != topic);
     }
 
+    /// Cancels a topic, and ends any worker that is still on one of its requests after `grace_ms`.
+    /// Such a request gets no reply.
+    pub fn abandon(&self, topic: &'static str, grace_ms: u32) {
+        self.cancel(topic);
+        let lanes = &self.0.borrow().lanes;
+        let is_on_it = |(_, lane): &(usize, &Lane)| lane.running.is_some() && lane.topic == topic;
+        for (index, &Lane { started, .. }) in lanes.iter().enumerate().filter(is_on_it) {
+            let pool = self.clone();
+            Timeout::new(grace_ms, move || pool.end(index, started)).forget();
+        }
+    }
+
+    fn end(&self, index: usize, started: u32) {
+        let mut lanes = self.0.borrow_mut();
+        let lane = &mut lanes.lanes[index];
+        if lane.started == started && lane.running.take().is_some() {
+            lane.worker = None;
+        }
+        drop(lanes);
+        self.dispatch();
+    }
+
     fn dispatch(&self) {
         let cores = web_sys::window().map_or(1.0, |it| it.navigator().hardware_concurrency());
         for index in 0..(cores as usize + 1).clamp(2, MOST_WORKERS) {
@@ -118,7 +144,8 @@ impl Pool {
         }
         let (lane, queue) = (&mut lanes[index], if index == 0 { foreground } else { background });
         let Some(task) = queue.pop_front_if(|_| lane.running.is_none()) else { return Ok(()) };
-        lane.running = Some(task.done);
+        (lane.running, lane.topic) = (Some(task.done), task.topic);
+        lane.started += 1;
         let worker = match &mut lane.worker {
             Some(worker) => worker,
             None => lane.worker.insert(self.start_worker(index)?),

@@ -99,3 +99,35 @@ impl Work {
         names.find(|name| self.proposals.iter().all(|it| it.name != *name)).unwrap_or_default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::presets;
+
+    fn changed(work: &mut Work, key: &str, value: &str) {
+        Arc::make_mut(&mut work.scenario).set(key, value).unwrap();
+    }
+
+    fn names(work: &Work) -> Vec<String> {
+        work.candidates().into_iter().map(|candidate| candidate.name).collect()
+    }
+
+    #[test]
+    fn pinning_loses_no_scenario_and_another_seed_is_no_change() {
+        let start = presets::load(presets::DEFAULT).unwrap();
+        let mut work = Work::from(Document::new(start.clone()));
+        changed(&mut work, "Seed", "9");
+        assert_eq!(names(&work), ["Baseline"]);
+        changed(&mut work, "GrpTRES", "48");
+        work.keep();
+        changed(&mut work, "GrpTRES", "64");
+        assert_eq!(names(&work), ["Baseline", "Proposal 1", "Current settings"]);
+        work.pin();
+        work.rename(0, " Earlier baseline ");
+        work.rename(1, "");
+        assert_eq!(names(&work), ["Baseline", "Earlier baseline (2)", "Earlier baseline"]);
+        assert_eq!(*work.proposals[1].scenario, start);
+        assert_eq!(Work::from(work.document()), work);
+    }
+}

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
+import { drop, fromMenu } from "./cluster.js";
 import { drag, judged, openSite, settled } from "./site.js";
 
 const site = await openSite();
@@ -35,11 +36,6 @@ async function link(page) {
   return new URL(page.url()).hash;
 }
 
-async function menu(page, item) {
-  await button(page, "Menu").click();
-  await button(page, item).click();
-}
-
 test("the page and fairshare compare give the same numbers", async () => {
   const page = await open("&drawer=gains");
   await type(page, "GPU ceiling", "48");
@@ -63,7 +59,7 @@ test("nothing is claimed until all pairs are in, and a run can be stopped and ta
   const page = await open("&seeds=128");
   assert.doesNotMatch(await drawing(page), /stroke-dasharray="50 40"/);
   await type(page, "Fairshare weight", "0");
-  await page.waitForFunction(() => document.querySelector("progress")?.value > 0);
+  await page.waitForFunction(() => document.querySelector(".grounds progress")?.value > 0);
   assert.equal(await sentence(page), "Comparing with the baseline over 128 simulated weeks…");
   await button(page, "Stop").click();
   assert.match(await sentence(page), /no verdict/);
@@ -84,6 +80,7 @@ test("nothing is claimed until all pairs are in, and a run can be stopped and ta
 
 test("the baseline is run once, and more seeds add only the new ones", async () => {
   const page = await open("&seeds=8&drawer=gains");
+  await page.waitForFunction(() => globalThis.traffic.filter((it) => it.answer?.includes("Summary")).length === 8);
   for (const weight of ["1", "2"]) {
     await type(page, "Age weight", weight);
     await judged(page);
@@ -184,8 +181,8 @@ test("the ranking of settings is that of fairshare sweep", async () => {
   const page = await open("&seeds=3&drawer=ranking");
   await pick(page, "of", "alder");
   await button(page, "Rank the settings").click();
-  await page.getByRole("progressbar").waitFor();
-  await page.getByRole("progressbar").waitFor({ state: "detached" });
+  await page.getByRole("progressbar", { name: "Runs done" }).waitFor();
+  await page.getByRole("progressbar", { name: "Runs done" }).waitFor({ state: "detached" });
   const printed = fairshare("sweep", "--rank", "--figure", "mean_wait:alder", "--seeds", "3").replace(/ +/g, " ");
   const rows = await cells(page.getByRole("table", { name: "Setting" }));
   const lines = printed.split("\n").filter((line) => line.includes("="));
@@ -199,7 +196,7 @@ test("the brief is that of fairshare report, and its link opens the same verdict
   const page = await open("&seeds=4");
   await type(page, "GPU ceiling", "48");
   await judged(page);
-  await menu(page, "Committee brief");
+  await fromMenu(page, "Committee brief");
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save the brief").click()]);
   const html = readFileSync(await download.path(), "utf8");
   assert.equal(html.trim(), fairshare("report", "--set", "GrpTRES=48", "--seeds", "4", "--address", site.address).trim());
@@ -215,7 +212,7 @@ test("the presentation fits a projector, and keys flip between proposals", async
   await button(page, "Keep as a proposal").click();
   await type(page, "GPU ceiling", "64");
   await judged(page);
-  await menu(page, "Present");
+  await fromMenu(page, "Present");
   const dialog = page.getByRole("dialog");
   assert.equal(await dialog.locator(".body").evaluate((it) => it.scrollHeight - it.clientHeight), 0);
   for (const [key, ceiling] of [["b", "96"], ["b", "64"], ["ArrowLeft", "48"], ["PageDown", "64"], ["ArrowRight", "96"]]) {
@@ -227,4 +224,35 @@ test("the presentation fits a projector, and keys flip between proposals", async
   await pick(dialog, "Fourth", "none");
   assert.equal(await dialog.getByRole("slider").count(), 3);
   assert.match(await link(page), /slider=PriorityWeightAge/);
+});
+
+test("a cluster guessed from a trace gets no verdict until it is confirmed", async () => {
+  const job = (index) => `${index + 1} ${index * 3000} 0 20000 8 -1 -1 8 20000 -1 1 ${index % 4} ${index % 2} -1 1 1 -1 -1`;
+  const jobs = `; MaxProcs: 64\n${Array.from({ length: 1000 }, (_, index) => job(index)).join("\n")}\n`;
+  const page = await open();
+  await drop(page, { "jobs.swf": jobs });
+  await button(page, "Open").click();
+  await button(page, "Give the real capacity").waitFor();
+  await type(page, "Age weight", "0");
+  await page.getByText("No verdict yet").waitFor();
+  assert.equal(await page.locator(".summary .change").count(), 0);
+  await button(page, "Give the real capacity").click();
+  await button(page, "This is the real cluster").click();
+  await type(page, "Age weight", "5");
+  await judged(page);
+  assert.match(await page.locator(".grounds").innerText(), /^Over (the trace's \d weeks|32 replays of the trace.*this one period)/);
+});
+
+test("a slow period shows progress and can be cancelled, and new input does not wait for it", async () => {
+  const page = await open();
+  const before = await drawing(page);
+  // The first worker never answers again, as if its run were very long.
+  await page.evaluate(() => (globalThis.traffic[0].worker.postMessage = () => {}));
+  await box(page, "Age weight").fill("1");
+  await box(page, "Age weight").press("Enter");
+  await page.getByRole("progressbar", { name: "Simulating" }).waitFor();
+  await button(page, "Cancel the change").click();
+  assert.equal(await drawing(page), before);
+  await type(page, "GPU ceiling", "48");
+  assert.match(await drawing(page), /Ceiling per account 48/);
 });

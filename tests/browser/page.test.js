@@ -148,7 +148,8 @@ test("native and wasm runs of every preset give the same bytes", async () => {
     await picker.selectOption({ index });
     await settled(page);
   }
-  const traffic = await page.evaluate(() => globalThis.traffic.map(({ request, answer }) => ({ request, answer })));
+  const all = await page.evaluate(() => globalThis.traffic.map(({ request, answer }) => ({ request, answer })));
+  const traffic = all.filter(({ request }) => !request.startsWith('{"Trial"'));
   assert.equal(traffic.length, 2 * presets);
   const input = traffic.map(({ request }) => `${request}\n`).join("");
   const native = execFileSync("target/debug/examples/answer", { input, maxBuffer: 2 ** 28 });

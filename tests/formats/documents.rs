@@ -46,6 +46,23 @@ fn opens_the_first_format() {
 }
 
 #[test]
+fn a_baseline_and_proposals_travel_whole_under_the_same_pseudonyms() {
+    let text = include_str!("../fixtures/format-1-proposals.toml");
+    let document = scenario_file::read(text).unwrap();
+    let agenda = read(&[text]).agenda;
+    assert_eq!((agenda.from_day, agenda.baseline.unwrap().priority.weight_age), (Some(3), 10));
+    assert_eq!(agenda.proposals[0].scenario.capacity(), 12);
+    let opened = link::read(&link::write(&document).unwrap()).unwrap();
+    assert_eq!(opened, Link::Document(Box::new(document.clone())));
+
+    let hidden = document.with_pseudonyms(Hide::Users);
+    assert!(!scenario_file::write(&hidden).unwrap().contains("zoe"));
+    let proposed = &hidden.agenda.proposals[0].scenario;
+    assert_eq!(hidden.scenario.accounts[1].users[0].name, proposed.accounts[1].users[1].name);
+    assert_refused(&[&text.replace("count = 3", "count = 3000000")], "A third node: ");
+}
+
+#[test]
 fn a_bad_link_or_file_gets_a_plain_message() {
     let fragment = as_link(&presets::load(presets::DEFAULT).unwrap());
     assert_refused(&[&fragment[..fragment.len() - 9]], "damaged");

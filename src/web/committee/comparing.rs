@@ -12,7 +12,7 @@ use crate::charts::Chart;
 use crate::charts::against::Against;
 use crate::charts::curves::{Score, Stack};
 use crate::scenario::Scenario;
-use crate::service::{Answer, Comparison, Request, Study};
+use crate::service::{Answer, Comparison, Draws, Request, Study};
 use crate::web::outcome::{Outcome, POINTS};
 use crate::web::pool::{Pool, Reply};
 use crate::web::state::Store;
@@ -47,7 +47,13 @@ impl Comparing {
 #[hook]
 pub fn use_comparing(store: &Store, pool: &Pool, outcome: Outcome) -> Outcome {
     let study = store.study();
-    let plan = Plan::Studies(study.iter().cloned().collect());
+    let Scenario { preset, days, trace, .. } = &*store.work.scenario;
+    // Work that nobody asked for has no button to stop it, so it must be short.
+    let is_short = !preset.is_empty() && *days <= 7 && trace.is_none();
+    let plan = match study.is_none() && is_short && store.draws().seeds <= Draws::DEFAULT_SEEDS {
+        true => Plan::Ahead(store.whole_study()),
+        false => Plan::Studies(study.iter().cloned().collect()),
+    };
     let runs = use_runs(store, &outcome, pool, VERDICT, plan);
 
     type Wanted = (Arc<Scenario>, View);
@@ -57,9 +63,7 @@ pub fn use_comparing(store: &Store, pool: &Pool, outcome: Outcome) -> Outcome {
     let baseline = known.as_ref().filter(|it| Some(&it.0) == wanted.as_ref());
     let baseline = baseline.map(|(_, curves)| curves.clone());
     let (pool, setter) = (pool.clone(), known.setter());
-    // A worker that lacked the trace has it by the time that curves are on show.
-    let is_due = baseline.is_none() && outcome.curves.is_some();
-    use_effect_with(wanted.filter(|_| is_due), move |wanted| {
+    use_effect_with(wanted.filter(|_| baseline.is_none()), move |wanted| {
         let Some(wanted) = wanted.clone() else { return };
         let request = Request::Curves { scenario: wanted.0.clone(), view: wanted.1.clone() };
         let done = move |(_, reply): (usize, Reply)| {

@@ -63,10 +63,14 @@ impl State {
         Study { from_day, ..Study::new(baseline, proposal, self.draws()) }
     }
 
-    /// The settings on show against the baseline; `None` while they are the same.
-    pub fn study(&self) -> Option<Study> {
+    /// The settings on show against the baseline, with bands.
+    pub(super) fn whole_study(&self) -> Study {
         let view = Some(View { parent: None, points: BAND_POINTS });
-        let study = Study { view, ..self.study_of(&self.work.baseline, &self.work.scenario) };
-        (study.baseline != study.proposal).then_some(study)
+        Study { view, ..self.study_of(&self.work.baseline, &self.work.scenario) }
+    }
+
+    /// `None` while the settings are the baseline's.
+    pub fn study(&self) -> Option<Study> {
+        Some(self.whole_study()).filter(|study| study.baseline != study.proposal)
     }
 }

@@ -15,6 +15,8 @@ pub enum Plan {
     Studies(Vec<Study>),
     /// A stage for each point.
     Sweep(Rc<Sweep>),
+    /// Only the baseline's side, so that the first verdict takes half as long.
+    Ahead(Study),
 }
 
 /// What the finished stages found, in order.
@@ -31,6 +33,7 @@ impl Plan {
         match self {
             Self::Studies(studies) => studies.len(),
             Self::Sweep(sweep) => sweep.points.len(),
+            Self::Ahead(_) => 1,
         }
     }
 
@@ -38,6 +41,7 @@ impl Plan {
         let trials = match self {
             Self::Studies(studies) => studies[stage].trials()?,
             Self::Sweep(sweep) => [sweep.baseline_trials(), sweep.trials(stage)?].concat(),
+            Self::Ahead(study) => study.trials()?.into_iter().step_by(2).collect(),
         };
         match trials.iter().any(|trial| is_guessed(&trial.scenario)) {
             true => Err(Refusal(UNCONFIRMED.into())),
@@ -55,6 +59,7 @@ impl Plan {
                 let (baseline, own) = summaries.split_at(summaries.len() / 2);
                 found.rows.push(sweep.row(stage, baseline, own));
             }
+            Self::Ahead(_) => {}
         }
     }
 }

@@ -21,7 +21,7 @@ use crate::web::state::{Store, use_store};
 use crate::web::widgets::{look, swatch, switch};
 
 /// For a screen 1280 pixels wide; the stylesheet scales it.
-const FRAME: Frame = Frame { width: 600, height: 270, type_size: 18.0 };
+const FRAME: Frame = Frame { width: 600, height: 285, type_size: 18.0 };
 const MOST_OPTIONS: usize = 200;
 const MOST_KEYS: usize = 12;
 
@@ -58,7 +58,7 @@ pub fn Presentation() -> Html {
             <Sliders />
             <p class="foot">
                 {changes.concat()}{caveat(&store.work.scenario)}
-                {outcome.comparing.as_ref().map(|_| " Dashed: the baseline.")}
+                {comparison.map(|it| format!(" The verdict is of {}; the baseline is dashed.", it.draws.describe(store.work.scenario.days)))}
                 {" Keys: ← → to flip, B for the baseline and back."}
             </p>
         </div>

@@ -17,6 +17,10 @@ use crate::web::state::{State, use_store};
 pub const VERDICT: &str = "verdict";
 /// A held slider that has been still for this long has stopped.
 const STILL_MS: u32 = 250;
+/// Work that nobody has asked for yet waits until the page has been left alone for this long.
+const IDLE_MS: u32 = 1_000;
+/// A trial that is no longer wanted may go on this long, and its result is then still kept.
+const GRACE_MS: u32 = 500;
 /// Each report of progress redraws the page.
 const TRIALS_PER_REPORT: usize = 8;
 /// In rows of an account, some 300 bytes each. Its curves weigh as much as this many.
@@ -81,8 +85,12 @@ pub fn use_runs(
     // What the person is waiting for comes first.
     let is_shown = outcome.week.as_ref().is_some_and(|week| week.is_of(&state.work.scenario));
     let is_due = is_shown && !now.is_stopped && now.refusal.is_none();
-    let delay = if state.is_dragging { STILL_MS } else { 0 };
-    use_effect_with((job.clone(), is_due, delay), move |(job, ..)| {
+    let delay = match job.0.plan {
+        Plan::Ahead(_) => IDLE_MS,
+        _ if state.is_dragging => STILL_MS,
+        _ => 0,
+    };
+    use_effect_with((job.clone(), is_due), move |(job, ..)| {
         let (job, started) = (job.clone(), job.clone());
         let timeout = is_due.then(|| Timeout::new(delay, move || started.start()));
         move || {
@@ -138,7 +146,7 @@ struct Now {
 impl Job {
     fn pause(&self) {
         self.0.now.borrow_mut().turn += 1;
-        self.0.pool.cancel(self.0.topic);
+        self.0.pool.abandon(self.0.topic, GRACE_MS);
     }
 
     fn toggle(&self) {

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::runs::use_plan;
 use super::sweep_charts::charts;
 use crate::analysis::{Metric, Subject};
-use crate::scenario::{Parameter, Scenario, Unit};
+use crate::scenario::{Group, Parameter, Scenario, Unit};
 use crate::service::{Axis, Figure, Refusal, Sweep};
 use crate::web::fields::{select, value_of};
 use crate::web::state::{Store, use_store};
@@ -18,8 +18,10 @@ const MOST_OPTIONS: usize = 1_000;
 const MOST_CHARTS: usize = 12;
 /// Values on an axis, in a sweep of one setting and of two.
 const COUNTS: [usize; 2] = [7, 5];
+/// Whole days under either count. A half-life of 0 would mean never, not quickly.
+const HALF_LIFE_DAYS: [f64; 2] = [1.0, 25.0];
 
-/// What was chosen for one axis. An empty end is the slider's.
+/// What was chosen for one axis. An empty end has its default.
 #[derive(Clone, Default, PartialEq)]
 struct Span {
     key: String,
@@ -92,10 +94,14 @@ fn sweep(store: &Store, spans: &[Span; 2], figures: Vec<Figure>) -> Result<Sweep
 
 fn end_text(parameter: &Parameter, span: &Span, end: usize) -> String {
     let slider = parameter.slider;
-    // A ceiling of nothing stops every job, and would flatten the rest of the curve.
-    let least = if parameter.unset.is_some() { (slider.max / 4.0).round() } else { slider.min };
+    let ends = match parameter.group {
+        Group::HalfLife => HALF_LIFE_DAYS,
+        // A limit of nothing stops every job, and would flatten the rest of the curve.
+        _ if parameter.unset.is_some() => [(slider.max / 4.0).round().max(slider.min), slider.max],
+        _ => [slider.min, slider.max],
+    };
     match span.ends[end].trim() {
-        "" => [least.max(slider.min), slider.max][end].to_string(),
+        "" => ends[end].to_string(),
         typed => typed.into(),
     }
 }

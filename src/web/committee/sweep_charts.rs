@@ -48,7 +48,7 @@ pub fn charts(store: &Store, sweep: &Sweep, rows: &[SweepRow]) -> Html {
     html! {
         <>
             <p class="help">
-                {format!("{reading} from the settings at the start of the sweep, over {}.", sweep.draws.describe(sweep.baseline.days))}
+                {format!("{reading} from the settings that the sweep began with, over {}. Click a point to adopt it.", sweep.draws.describe(sweep.baseline.days))}
                 {rows.iter().any(|row| row.impossible_jobs > 0.0).then_some(" At a point marked ! some jobs can never start.")}
             </p>
             <div class={classes!("multiples", (first.len() > 1).then_some("wide"))}>{for sweep.figures.iter().map(chart)}</div>
@@ -123,7 +123,7 @@ fn curve(store: &Store, sweep: &Sweep, points: &[Option<Point>]) -> Html {
                     {for first.map(|it| html!(<path d={format!("M0 {:.1}H100", y(it.before))} />))}
                     <polyline points={line} />
                 </svg>
-                <span>{first.map(|it| it.metric.format(top))}</span>
+                <span>{first.map(|it| format!("axis: 0 to {}", it.metric.format(top)))}</span>
                 {for known().map(dot)}
             </div>
             <div class="ticks">{for sweep.points.iter().map(|it| html!(<span>{tick(&it[0].1)}</span>))}</div>

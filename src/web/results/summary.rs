@@ -7,7 +7,7 @@ use crate::analysis::{Effect, Headline, Metric};
 use crate::service::Sampling;
 use crate::web::committee::{Comparing, progress, tone};
 use crate::web::outcome::use_outcome;
-use crate::web::state::{Store, use_store};
+use crate::web::state::{Action, Store, use_store};
 use crate::web::widgets::look;
 
 #[component]
@@ -37,11 +37,19 @@ pub fn Summary() -> Html {
     let warnings = week.filter(|_| is_current && comparing.is_some() && comparison.is_none());
     let warnings = warnings.map(|week| week.figures.warnings().join(" "));
     let period = if store.work.scenario.days == 7 { "week" } else { "period" };
+    let dispatcher = store.dispatcher();
+    let onclick = move |_| dispatcher.dispatch(Action::Undo);
     html! {
         <section class="summary" aria-label="Result" aria-busy={(!is_current).to_string()}>
             <p role="status" class={classes!(comparison.map(|_| "judged"))}>{sentence}</p>
             {for comparing.map(|comparing| grounds(&store, comparing, warnings))}
             <dl>{for headlines().zip(Metric::HEADLINES).map(headline)}</dl>
+            if !is_current && store.can_undo() {
+                <div class="help progress slow">
+                    <progress aria-label="Simulating" />
+                    <button class="link" {onclick}>{"Cancel the change"}</button>
+                </div>
+            }
             <div class="help caption" hidden={week.is_none()}>
                 {format!("In the {period} shown")}
                 {comparison.map(|_| "; changes are averages over all runs")}{". "}
