@@ -35,7 +35,7 @@ pub struct Shown<T> {
     pub value: Rc<T>,
     scenario: Arc<Scenario>,
     /// Whether the scenario took over from the baseline on a chosen day.
-    is_transition: bool,
+    pub is_transition: bool,
     input_time: f64,
 }
 

@@ -45,6 +45,18 @@ fn the_verdict_tells_clear_from_small_from_noisy() {
 }
 
 #[test]
+fn a_gain_does_not_hide_a_loss_that_cannot_be_ruled_out() {
+    let both = |a: Time, b: Time| {
+        Schedule::flat().submit("a", 1, 0, 1).start(a, 0).submit("b", 1, 0, 1).start(b, 0).figures()
+    };
+    let sentence = |swing: Time| {
+        judge(&[swing, -swing, swing, -swing].map(|it| (both(30, 30), both(20, 30 + it)))).sentence
+    };
+    assert_eq!(sentence(0).matches("might").count(), 0);
+    assert!(sentence(9).contains("Nobody clearly waits longer, but b might"), "{}", sentence(9));
+}
+
+#[test]
 fn jobs_made_impossible_lead_the_verdict() {
     let refused = || Schedule::flat().submit("a", 1, 0, 1).refuse().figures();
     let verdict = judge(&[(week(20), refused()), (week(30), refused())]);

@@ -121,7 +121,8 @@ test("a change from a chosen day leaves the days before it as they were", async 
   assert.deepEqual(during.slice(0, 3 * 48), before.slice(0, 3 * 48));
   assert.notDeepEqual(during, before);
   const drawn = await drawing(page);
-  await pick(page, "The change applies", "all along");
+  await button(page, "Watch").click();
+  await button(page, "Apply the change all along").click();
   await page.getByText("from the start of day 4").first().waitFor({ state: "detached" });
   await judged(page);
   assert.notEqual(await drawing(page), drawn);

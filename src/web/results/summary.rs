@@ -1,6 +1,7 @@
 //! The sentence and the four figures. Once settings differ from the baseline, the sentence is the
 //! verdict and each figure has its change.
 
+use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::analysis::{Effect, Headline, Metric};
@@ -87,6 +88,7 @@ fn grounds(store: &Store, comparing: &Comparing, warnings: Option<String>) -> Ht
         let onclick = look(store, move |sight, _| {
             sight.drawer = Some(view.into());
             sight.inquiry.has_other_demand |= has_other_demand;
+            Timeout::new(0, reveal_drawer).forget();
         });
         html! { <button class="link" {onclick}>{label}</button> }
     };
@@ -97,4 +99,10 @@ fn grounds(store: &Store, comparing: &Comparing, warnings: Option<String>) -> Ht
             {open("Try ±20% demand", "gains", true)}
         </div>
     }
+}
+
+/// On a narrow screen it is far below.
+fn reveal_drawer() {
+    let drawer = web_sys::window().and_then(|it| it.document()?.query_selector(".drawer").ok()?);
+    drawer.iter().for_each(web_sys::Element::scroll_into_view);
 }
