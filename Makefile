@@ -3,7 +3,7 @@ WITH := scripts/with-tools
 PORT ?= 8080
 WASM := --target wasm32-unknown-unknown --no-default-features --features web
 
-.PHONY: serve dev quick dist test test-rust test-slurm test-browser native examples bench lint
+.PHONY: serve dev quick dist package test test-rust test-slurm test-browser test-install native examples bench lint
 
 serve: ## Build the site and serve it
 	$(WITH) site trunk serve --release --port $(PORT) --dist target/site
@@ -17,7 +17,10 @@ quick: ## Write a quick build to dist/
 dist: ## Write the static site to dist/
 	$(WITH) site trunk build --release --locked
 
-test: test-rust test-slurm test-browser
+package: dist ## Write the npm package to target/npm/
+	$(WITH) site node scripts/build-package.js release
+
+test: test-rust test-slurm test-browser test-install
 
 test-rust:
 	$(WITH) rust cargo test --locked --features web
@@ -31,8 +34,13 @@ examples:
 test-slurm: native
 	python3 tests/slurm/check.py target/release/fairshare tests/slurm/cases
 
-test-browser: dist examples ## Includes the check that native and wasm runs agree
-	$(WITH) browser node --test --test-concurrency=1 tests/browser/*.test.js
+test-browser: dist examples native ## Includes the check that native and wasm runs agree
+	$(WITH) browser,firefox,python node --test --test-concurrency=1 tests/browser/*.test.js
+
+test-install: dist native ## Install the npm package and the crate as a user would
+	$(WITH) site node scripts/build-package.js quick
+	$(WITH) browser node --test tests/install/npm.test.js
+	$(WITH) rust tests/install/cargo.sh
 
 bench: dist examples
 	$(WITH) browser node benches/browser.js
@@ -47,3 +55,4 @@ lint:
 	$(WITH) node npx tsc
 	$(WITH) python ruff check .
 	$(WITH) python mypy
+	$(WITH) actionlint actionlint .github/workflows/pages.yml

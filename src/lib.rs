@@ -16,6 +16,9 @@ pub mod charts;
 
 pub mod service;
 
+#[cfg(feature = "api")]
+pub mod api;
+
 #[cfg(feature = "cli")]
 pub mod cli;
 

@@ -3,3 +3,11 @@ declare function wasm_bindgen(options: { module_or_path: WebAssembly.Module }): 
 
 /** Defined by loader.js. */
 declare const fairshareHost: { startWorker(): Worker };
+
+/** What scripts/finish-site.js knows of a build. A file with a hash in its name never changes. */
+declare const RELEASE: { id: string; bindings: string; wasm: string; reader: string; lessons: string[] };
+
+declare const fairshareReader: typeof import("./reader.js");
+
+/** Defined by storage.js. */
+declare const fairshareStorage: { lendTrace(key: string, bytes: Blob, weeks: string): void };

@@ -1,57 +1,110 @@
 // Compiles the one wasm module, starts it on the page, and hands it to each worker.
 // src/web/host.rs is the other side of `fairshareHost`.
 /* global wasm_bindgen */
-(() => {
-  let inputTime = 0;
-  for (const type of ["input", "change", "click", "keydown", "hashchange"]) {
-    addEventListener(type, (event) => (inputTime = event.timeStamp), true);
-  }
+import { serveFigure, tell } from "./figure.js";
+import { openFiles } from "./files.js";
 
-  /** @param {number} start 0 if nothing was touched yet */
-  function measureUpdate(start) {
-    requestAnimationFrame(() => {
-      // A message sent from a frame's callback arrives once that frame is painted.
-      const channel = new MessageChannel();
-      channel.port1.onmessage = () => {
-        performance.measure(start ? "fairshare:update" : "fairshare:load", { start });
-        channel.port1.close();
-      };
-      channel.port2.postMessage(0);
-    });
-  }
+/** @typedef {ReturnType<typeof openFiles>} Files */
 
-  async function start() {
-    const bindings = /** @type {HTMLScriptElement} */ (document.getElementById("bindings"));
-    const response = await fetch(bindings.dataset.wasm ?? "");
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    // Not compileStreaming, which needs the host to know wasm's media type.
-    const module = await WebAssembly.compile(await response.arrayBuffer());
+const lesson = new URLSearchParams(location.search).get("lesson");
+const isFigure = new URLSearchParams(location.hash.slice(1)).has("figure");
 
-    // Starting is synchronous, so the module is listening before the next message is delivered.
-    const source = `importScripts(${JSON.stringify(bindings.src)});
-      addEventListener("message", (event) => {
-        event.stopImmediatePropagation();
-        wasm_bindgen.initSync({ module: event.data });
-      }, { once: true });`;
-    const address = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    function startWorker() {
+let inputTime = 0;
+for (const type of ["input", "change", "click", "keydown", "hashchange"]) {
+  addEventListener(type, (event) => (inputTime = event.timeStamp), true);
+}
+
+/** @param {number} start 0 if nothing was touched yet */
+function measureUpdate(start) {
+  requestAnimationFrame(() => {
+    // A message sent from a frame's callback arrives once that frame is painted.
+    const channel = new MessageChannel();
+    channel.port1.onmessage = () => {
+      performance.measure(start ? "fairshare:update" : "fairshare:load", { start });
+      channel.port1.close();
+      if (!start) dispatchEvent(new Event("fairshare-shown"));
+    };
+    channel.port2.postMessage(0);
+  });
+}
+
+/** @param {BlobPart[]} parts */
+function scriptAddress(...parts) {
+  return URL.createObjectURL(new Blob(parts, { type: "text/javascript" }));
+}
+
+/** @param {BlobPart} source */
+function runScript(source) {
+  return new Promise((onload, reject) => {
+    const onerror = () => reject(new Error("the browser would not run its script"));
+    document.head.append(Object.assign(document.createElement("script"), { src: scriptAddress(source), onload, onerror }));
+  });
+}
+
+/** @param {Files} files */
+async function openSaved(files) {
+  const { link, key, weeks } = JSON.parse(await files.text("saved"));
+  if (!location.hash) history.replaceState(null, "", `#${link}`);
+  if (key) fairshareStorage.lendTrace(key, new Blob([await files.read("trace")]), weeks);
+}
+
+/** @param {Files} files */
+async function startExplorer(files) {
+  const [bindings, wasm] = await Promise.all([files.read(RELEASE.bindings), files.read(RELEASE.wasm)]);
+  // Not compileStreaming, which needs the host to know wasm's media type.
+  const [module] = await Promise.all([WebAssembly.compile(wasm), runScript(bindings)]);
+  if (files.isSavedCopy && !isFigure) await openSaved(files);
+
+  // Starting is synchronous, so the module is listening before the next message is delivered.
+  const address = scriptAddress(bindings, `;addEventListener("message", (event) => {
+    event.stopImmediatePropagation();
+    wasm_bindgen.initSync({ module: event.data });
+  }, { once: true });`);
+  const fairshareHost = {
+    measureUpdate,
+    serveFigure,
+    inputTime: () => inputTime,
+    isFigure: () => isFigure,
+    startWorker() {
       const worker = new Worker(address);
       worker.postMessage(module);
       return worker;
-    }
+    },
+    /** @type {(figures: string, sentence: string, link: string, goalMet?: boolean) => void} */
+    tellResult: (figures, sentence, link, goalMet) =>
+      tell({ type: "fairshare:result", figures: JSON.parse(figures), sentence, link, goalMet }),
+    /** @param {string} message */
+    tellError: (message) => tell({ type: "fairshare:error", message }),
+    /** @type {(link: string, key: string, weeks: string, trace: Uint8Array<ArrayBuffer>) => Promise<string>} */
+    makeCopy: (link, key, weeks, trace) =>
+      files.copy({ saved: new TextEncoder().encode(JSON.stringify({ link, key, weeks })), trace }),
+    siteAddress: () => (files.isPacked ? undefined : new URL(".", location.href).href),
+  };
+  Object.assign(globalThis, { fairshareHost });
+  await wasm_bindgen({ module_or_path: module });
+}
 
-    const fairshareHost = { startWorker, measureUpdate, inputTime: () => inputTime };
-    Object.assign(globalThis, { fairshareHost });
-    await wasm_bindgen({ module_or_path: module });
+/** @param {Files} files */
+async function startLesson(files) {
+  await runScript(await files.read(RELEASE.reader));
+  await fairshareReader.showLesson(lesson || "index", files.text);
+  dispatchEvent(new Event("fairshare-shown"));
+}
+
+addEventListener("DOMContentLoaded", () => {
+  const files = openFiles();
+  const [app, splash, progress] = ["#app", ".splash", "#progress"].map(
+    (selector) => /** @type {Element} */ (document.querySelector(selector)),
+  );
+  document.body.classList.toggle("embedded", isFigure);
+  if (!isFigure && !files.isPacked) {
+    // Where it is refused, as on plain HTTP, the page works but is not kept for use offline.
+    const register = () => navigator.serviceWorker?.register("service-worker.js").catch(() => {});
+    addEventListener("fairshare-shown", register, { once: true });
   }
-
-  addEventListener("DOMContentLoaded", () => {
-    const [app, splash, progress] = ["#app", ".splash", "#progress"].map(
-      (selector) => /** @type {Element} */ (document.querySelector(selector)),
-    );
-    start().catch((error) => {
-      progress.textContent = `The explorer could not start: ${error.message}. Reload the page to try again; the address still holds your settings.`;
-      app.replaceChildren(splash);
-    });
+  (lesson === null ? startExplorer(files) : startLesson(files)).catch((error) => {
+    progress.textContent = `The explorer could not start: ${error.message}. Reload the page to try again; the address still holds your settings.`;
+    app.replaceChildren(splash);
+    if (isFigure) tell({ type: "fairshare:error", message: error.message });
   });
-})();
+});

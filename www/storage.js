@@ -78,6 +78,8 @@
       tracesOfVisit.set(key, { bytes, weeks });
       return inTraces("readwrite", (store) => store.put({ bytes, weeks }, key));
     },
+    /** @type {(key: string, bytes: Blob, weeks: string) => void} A saved copy's jobs are not kept. */
+    lendTrace: (key, bytes, weeks) => void tracesOfVisit.set(key, { bytes, weeks }),
     /** @param {string} key */
     findTrace: async (key) => tracesOfVisit.get(key) ?? inTraces("readonly", (store) => store.get(key)),
     async forgetAll() {

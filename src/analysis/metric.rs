@@ -145,6 +145,11 @@ impl FromStr for Metric {
 }
 
 impl Figures {
+    /// `None` where there is no such subject, or it has no such figure.
+    pub fn value(&self, metric: Metric, subject: Subject) -> Option<f64> {
+        metric.of(self.row(subject, 0)?)
+    }
+
     /// `place` is where the account is likely to be, which saves searching a large tree.
     pub(super) fn row(&self, subject: Subject, place: usize) -> Option<Row<'_>> {
         let (jobs, waits) = (self.jobs, &self.wait_seconds);

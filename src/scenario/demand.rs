@@ -71,6 +71,9 @@ pub struct Appetite {
     pub cpu_hours: f64,
     #[serde(skip_serializing_if = "is_default")]
     pub history: History,
+    /// Its time limits, as a multiple of each job's run time. `None` is the usual mix of habits.
+    #[serde(skip_serializing_if = "is_default")]
+    pub padding: Option<f64>,
     /// Weights by kind of job, in place of the kinds' own.
     #[serde(skip_serializing_if = "is_default")]
     pub mix: BTreeMap<String, f64>,

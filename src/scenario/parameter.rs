@@ -100,6 +100,11 @@ pub enum Place {
 }
 
 impl Parameter {
+    /// The key without its subject.
+    pub fn setting_key(&self) -> &str {
+        self.key.split_once('.').map_or(&self.key, |(setting, _)| setting)
+    }
+
     /// Text from a slider or a box that shows the unit, for [`Scenario::set`]: beside "days", a
     /// bare 7 must not be read as Slurm's 7 minutes.
     pub fn in_unit(&self, typed: &str) -> String {

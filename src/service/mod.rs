@@ -3,7 +3,9 @@
 
 mod brief;
 mod cache;
+mod exhibit;
 mod findings;
+mod goal;
 mod inquiry;
 mod pictures;
 mod privacy;
@@ -14,7 +16,9 @@ mod trial;
 
 pub use brief::Brief;
 pub(crate) use cache::Cache;
+pub use exhibit::Exhibit;
 pub use findings::{Findings, Variant};
+pub use goal::{Goal, Progress};
 pub use inquiry::{Explanation, Question};
 pub use pictures::{Picture, provenance};
 pub use study::{Comparison, Study};

@@ -30,6 +30,21 @@ const PICTURES: [(&str, Picture); 6] = [
 ];
 
 impl Picture {
+    pub fn all() -> [(&'static str, Self); 6] {
+        PICTURES
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fairshare => "Fairshare",
+            Self::LevelFs => "Level FS",
+            Self::Utilization => "Utilization",
+            Self::GpuTypes => "GPU types",
+            Self::Queue => "Queue",
+            Self::Idle => "Idle",
+        }
+    }
+
     pub fn title(self, curves: &Curves) -> String {
         let unit = curves.unit.name();
         match self {

@@ -49,6 +49,7 @@ pub fn read(fragment: &str) -> Result<Option<Opened>, String> {
             "only" => sight.isolated.push(value.into()),
             "drawer" => sight.drawer = Some(value.into()),
             "at" | "zoom" | "job" => sight.bookmark.read(&name, &value),
+            "hide" => sight.hidden.push(value.into()),
             other => sight.inquiry.read(other, &value),
         }
     }
@@ -67,7 +68,7 @@ pub fn write_hiding(state: &State, hide: Hide) -> Result<String, String> {
         let position = state.work.scenario.accounts.iter().position(|it| it.name == *name)?;
         Some(&document.scenario.accounts[position].name)
     };
-    let Sight { score, stack, parent, isolated, drawer, inquiry, bookmark } = &state.sight;
+    let Sight { score, stack, parent, isolated, drawer, inquiry, bookmark, hidden } = &state.sight;
     Ok(form_urlencoded::Serializer::new(link)
         .extend_pairs((*score == Score::LevelFs).then_some(("score", "level")))
         .extend_pairs(STACKS.iter().filter(|it| it.0 == *stack).map(|it| ("stack", it.1)))
@@ -76,6 +77,7 @@ pub fn write_hiding(state: &State, hide: Hide) -> Result<String, String> {
         .extend_pairs(drawer.iter().map(|key| ("drawer", key)))
         .extend_pairs(inquiry.parameters(&document.scenario))
         .extend_pairs(bookmark.parameters())
+        .extend_pairs(hidden.iter().map(|key| ("hide", key)))
         .finish())
 }
 

@@ -10,6 +10,8 @@ use super::state::{Action, Store, use_store};
 use super::widgets::{REDO_ICON, RESET_ICON, UNDO_ICON, WEEK_ICON, icon};
 use crate::scenario::presets;
 
+const LEARN_ICON: &str =
+    "M8 4.5v9M8 4.5C7 3 4.5 2.5 2 3v9c2.5-.5 5 0 6 1.5C9 12 11.5 11.5 14 12V3c-2.5-.5-5 0-6 1.5";
 /// Short enough to read out.
 const SEEDS: u32 = 100_000;
 
@@ -39,6 +41,9 @@ pub fn Header() -> Html {
                 {button("Redo", REDO_ICON, store.can_redo(), || Action::Redo)}
                 {button("Reset all", RESET_ICON, store.work.reset() != **scenario, || Action::Reset)}
                 {button(another, WEEK_ICON, true, another_seed)}
+                <a class="learn" href="?lesson=index" target="_blank" title="Lessons and glossary">
+                    {icon(LEARN_ICON)}<span class="wide-only">{"Learn"}</span>
+                </a>
                 <Menu />
             </div>
         </header>

@@ -20,6 +20,7 @@ const ITEMS: &[(&str, fn() -> Html)] = &[
     ("Export to Slurm", || html! { <Export /> }),
     ("Committee brief", || html! { <BriefDialog /> }),
     ("Present", || html! { <Presentation /> }),
+    ("Share", || html! { <super::share::Share /> }),
 ];
 
 #[component]

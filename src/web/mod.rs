@@ -6,6 +6,7 @@ mod committee;
 mod controls;
 pub mod dialog;
 mod drawer;
+mod embed;
 mod export;
 mod exports;
 mod fields;
@@ -17,9 +18,11 @@ mod outcome;
 pub mod pool;
 pub mod privacy;
 mod results;
+mod share;
 mod state;
 mod storage;
 mod surface;
+mod terms;
 mod trace;
 mod watch;
 mod widgets;
@@ -28,6 +31,9 @@ mod worker;
 
 pub fn start() {
     match web_sys::window().and_then(|window| window.document()?.get_element_by_id("app")) {
+        Some(root) if host::is_figure() => {
+            drop(yew::Renderer::<embed::Embed>::with_root(root).render());
+        }
         Some(root) => drop(yew::Renderer::<app::App>::with_root(root).render()),
         None => worker::serve(),
     }

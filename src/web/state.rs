@@ -13,6 +13,7 @@ use crate::charts::curves::{Score, Stack};
 use crate::formats::pseudonyms::Hide;
 use crate::formats::scenario_file::Document;
 use crate::scenario::{Problem, Scenario, presets};
+use crate::service::Exhibit;
 
 const MOST_UNDO_STEPS: usize = 200;
 
@@ -56,6 +57,8 @@ pub struct Sight {
     pub drawer: Option<String>,
     pub inquiry: Inquiry,
     pub bookmark: Bookmark,
+    /// The settings whose controls a teacher's link leaves out.
+    pub hidden: Vec<String>,
 }
 
 type Edit = Box<dyn FnOnce(&mut Scenario) -> Result<(), Problem>>;
@@ -103,6 +106,16 @@ impl State {
         state.apply(Action::OpenLink(fragment.into()));
         state.past.clear();
         state
+    }
+
+    /// A figure is compared with how it opened.
+    pub fn exhibiting(exhibit: &Exhibit) -> Self {
+        Self {
+            work: Document::new(exhibit.scenario.clone()).into(),
+            sight: Sight { parent: exhibit.parent.clone(), ..Sight::default() },
+            notice: exhibit.warning.map(super::widgets::sentence),
+            ..Self::default()
+        }
     }
 
     pub fn can_undo(&self) -> bool {
@@ -261,6 +274,7 @@ mod tests {
             drawer: Some("idle".into()),
             bookmark: Bookmark { at: Some(60), zoom: Some(0..7200), job: Some(3) },
             inquiry: Inquiry { seeds: 128, has_other_demand: true, sliders: vec![KEY.into()] },
+            hidden: vec![KEY.into()],
         };
         let opened = State::at(&address::write(&state).unwrap());
         assert_eq!((opened.work, opened.sight), (state.work, state.sight));

@@ -172,6 +172,7 @@ impl Draft<'_> {
                 let base = Job { submit: at, eligible: at, owner, ..Job::default() };
                 let first = self.jobs.len();
                 self.shapes[kind].draw(&mut streams[user], base, &mut budget, &mut self.jobs);
+                self.shapes[kind].pad(&mut self.jobs[first..], source.appetite.padding);
                 self.submit(at, id, first);
             }
         }
@@ -208,7 +209,8 @@ impl Draft<'_> {
                 let Some(kind) = source.hours_by_kind.iter().position(|hours| *hours > 0.0) else {
                     return;
                 };
-                let job = self.shapes[kind].smallest_job(run_time);
+                let mut job = self.shapes[kind].smallest_job(run_time);
+                self.shapes[kind].pad(std::slice::from_mut(&mut job), source.appetite.padding);
                 for at in event.evenly_spaced(jobs) {
                     self.jobs.push(Job {
                         submit: at,

@@ -89,6 +89,18 @@ impl<'a> Shapes<'a> {
         }
     }
 
+    /// Gives the tasks of one submission a limit of `padding` times the longest of their runs.
+    pub fn pad(&self, tasks: &mut [Job], padding: Option<f64>) {
+        let Some(padding) = padding else { return };
+        let longest = tasks.iter().map(|task| task.run_time.0).max().unwrap_or(0);
+        let limit = Duration((f64::from(longest) * padding) as u32).min(self.kind.longest());
+        let route = self.limits[self.limit_covering(limit.0.into())].1;
+        for task in tasks {
+            let usual_route = (task.request - self.first_request) % self.kind.routes.len() as u32;
+            (task.time_limit, task.request) = (Some(limit), task.request - usual_route + route);
+        }
+    }
+
     fn draw_limit(&self, stream: &mut Stream, is_brief: bool, seconds: f64) -> usize {
         let habit = stream.unit();
         let padded = seconds * stream.between(1.3, 5.0);

@@ -5,5 +5,6 @@ mod commands;
 mod comparisons;
 mod explanations;
 mod figures;
+mod lessons;
 mod schedule;
 mod studies;

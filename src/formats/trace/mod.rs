@@ -6,6 +6,7 @@ mod infer;
 mod json;
 mod reader;
 mod records;
+mod rename;
 mod request;
 mod row;
 mod store;

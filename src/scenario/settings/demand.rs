@@ -65,6 +65,12 @@ pub const SETTINGS: &[Setting] = &[
     times("PastEarlier", "{} earlier", appetite!(history.earlier))
         .each(Scope::Appetite)
         .help("Its use in the two years before that."),
+    times("Padding", "{} time limits", appetite!(padding))
+        .each(Scope::Appetite)
+        .slider(1.0, 50.0, 0.5)
+        .range(1.0, 10_000.0)
+        .or("usual")
+        .help("Its jobs ask for this many times as long as they run, up to the longest limit."),
     setting(Period, "Days", "Days shown", field!(|s, _| s.days))
         .unit(Unit::WholeDays)
         .slider(1.0, 91.0, 1.0)

@@ -48,6 +48,9 @@ fn check_appetite(
         [appetite.gpu_hours, appetite.cpu_hours, history.week, history.month, history.earlier];
     let are_amounts = numbers.iter().all(|number| number.is_finite() && *number >= 0.0);
     problems.require(are_amounts, path, "hours and history must be numbers, and not below 0");
+    if let Some(padding) = appetite.padding {
+        problems.within(format_args!("{path}.padding"), padding, 1.0, 10_000.0);
+    }
     if let Some(like) = &appetite.like {
         problems.known(format_args!("{path}.like"), [&like.account], accounts);
         problems.within(format_args!("{path}.like.times"), like.times, 0.0, 100.0);

@@ -1,13 +1,10 @@
 //! The controls, in tabs. Sliders come from the parameter table, and other fields from the forms.
 
 mod accounts;
-mod chosen;
 mod cluster;
 mod control;
 mod demand;
 mod form;
-
-pub use chosen::Chosen;
 
 use std::rc::Rc;
 
@@ -15,6 +12,7 @@ use yew::prelude::*;
 
 use super::fields::{Fold, Narrowed};
 use super::state::{Store, use_store};
+use super::terms::term;
 use super::widgets::switch;
 use crate::scenario::{Group, Parameter, Place, Scenario, Value};
 pub use cluster::Entries;
@@ -72,7 +70,7 @@ fn MainTab() -> Html {
         </>
     };
     let group = |group: Group, content: Html| {
-        html! { <div class="group main"><h2>{group.title()}</h2>{content}</div> }
+        html! { <div class="group main"><h2>{term(group.title())}</h2>{content}</div> }
     };
     html! {
         <>
@@ -123,8 +121,25 @@ fn Sliders(props: &SlidersProps) -> Html {
     let baseline = use_memo((store.work.baseline.clone(), props.clone()), |(baseline, props)| {
         props.parameters(baseline).into_iter().map(Rc::new).collect::<Vec<_>>()
     });
-    let parameters = props.parameters(&store.work.scenario);
+    let mut parameters = props.parameters(&store.work.scenario);
+    parameters.retain(|it| !store.sight.hidden.iter().any(|key| key == it.setting_key()));
     controls(&store, &baseline, &parameters)
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ChosenProps {
+    pub keys: Vec<String>,
+}
+
+/// A figure's few controls.
+#[component]
+pub fn Chosen(props: &ChosenProps) -> Html {
+    let store = use_store();
+    let control = |key: &String| {
+        let baseline = store.work.baseline.parameter(key).ok()?.into();
+        Some(controls(&store, &[baseline], &[store.work.scenario.parameter(key).ok()?]))
+    };
+    html! { <section class="controls" aria-label="Settings">{for props.keys.iter().filter_map(control)}</section> }
 }
 
 /// Parameters of one kind make a compact list, with their help said once.

@@ -9,6 +9,7 @@ use crate::charts::{Chart, Form, Frame, Series, moment_label, plot};
 use crate::scenario::Time;
 use crate::web::exports::{Exports, chart_exports};
 use crate::web::surface::{Point, Surface, use_size};
+use crate::web::terms::term;
 use crate::web::watch::{Move, use_watch};
 use crate::web::widgets::swatch;
 
@@ -63,7 +64,7 @@ pub fn Figure(props: &Props) -> Html {
     html! {
         <figure aria-label={props.title} class={classes!(props.is_chosen.then_some("chosen"))}>
             <figcaption>
-                <h2>{props.title}</h2>
+                <h2>{term(props.title)}</h2>
                 <p>{caption}</p>
                 if watch.zoom.is_some() && props.is_chosen {
                     <button class="link" onclick={move |_| mover.dispatch(Move::Zoom(None))}>{"Whole period"}</button>

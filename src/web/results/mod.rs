@@ -6,5 +6,6 @@ mod legend;
 mod summary;
 
 pub use charts::Charts;
+pub use figure::Figure;
 pub use legend::Legend;
 pub use summary::Summary;

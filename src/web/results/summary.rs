@@ -9,6 +9,7 @@ use crate::service::Sampling;
 use crate::web::committee::{Comparing, progress, tone};
 use crate::web::outcome::use_outcome;
 use crate::web::state::{Action, Store, use_store};
+use crate::web::terms::term;
 use crate::web::widgets::look;
 
 #[component]
@@ -23,7 +24,7 @@ pub fn Summary() -> Html {
         let effect = comparison.and_then(|comparison| comparison.effect(metric, None));
         html! {
             <div title={headline.help.clone()}>
-                <dt>{&headline.label}</dt>
+                <dt>{term(&headline.label)}</dt>
                 <dd>{&headline.text}</dd>
                 {effect.map_or_else(|| html!(<dd class="note">{&headline.note}</dd>), change)}
             </div>

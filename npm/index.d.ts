@@ -1,0 +1,144 @@
+/** The contents of a scenario file, as plain data. `change` is the usual way to edit one. */
+export interface Scenario {
+  name: string;
+  summary?: string;
+  preset?: string;
+  seed: number;
+  days: number;
+  warm_up_days: number;
+  priority: Section & {
+    algorithm: "fair-tree" | "classic" | "depth-oblivious";
+    PriorityWeightFairshare: number;
+    PriorityWeightAge: number;
+    PriorityWeightJobSize: number;
+    /** As Slurm writes a time. */
+    PriorityDecayHalfLife: string;
+  };
+  scheduling: Section;
+  preemption: Section;
+  defaults?: Section;
+  nodes: (Section & { name: string; count: number; cpus: number; gpus?: number; gpu_type?: string })[];
+  partitions: (Section & { name: string })[];
+  qos: (Section & { name: string })[];
+  accounts: (Section & { name: string; parent?: string; Fairshare?: number | "parent"; users?: (Section & { name: string })[] })[];
+  demand?: Section & { load: number };
+  /** Present if the jobs are those of an imported trace. */
+  trace?: Section;
+}
+
+export type Section = Record<string, unknown>;
+
+/** In seconds. */
+export interface Waits {
+  gpu_weighted_mean: number;
+  p95: number;
+  median: number;
+}
+
+export interface JobCounts {
+  submitted: number;
+  started: number;
+  waiting_at_end: number;
+  cancelled: number;
+  impossible: number;
+  preempted: number;
+}
+
+/** Shares are parts of the whole cluster, from 0 to 1. */
+export interface AccountFigures {
+  name: string;
+  parent: string;
+  target_share: number;
+  entitled_share: number;
+  received_share: number;
+  past_share: number;
+  jobs: JobCounts;
+  wait_seconds: Waits;
+  gpu_hours: number;
+  peak_gpus: number;
+  ceiling: number | null;
+  hours_at_ceiling: number;
+}
+
+export interface IdleCauses<T> {
+  nothing_waiting: T;
+  held_by_limit: T;
+  kept_for_larger_job: T;
+  fragments: T;
+}
+
+export interface Figures {
+  unit: "GPU" | "CPU";
+  jobs: JobCounts;
+  /** From 0 to 1. */
+  utilization: number;
+  idle: IdleCauses<number>;
+  wait_seconds: Waits;
+  share_gap: number;
+  accounts: AccountFigures[];
+  job_sizes: { name: string; jobs: JobCounts; wait_seconds: Waits; gpu_hours: number }[];
+  impossible: { account: string; users: string[]; reason: string; jobs: number; gpu_hours: number }[];
+  backlog: { load: number; growing: boolean };
+}
+
+/** Each series splits the period evenly. */
+export interface Curves {
+  /** The length of the period, in seconds. */
+  horizon: number;
+  accounts: { name: string; fairshare: number[]; level_fs: number[]; in_use: number[] }[];
+  in_use: number[];
+  capacity: number[];
+  jobs_waiting: number[];
+  idle: IdleCauses<number[]>;
+}
+
+export interface Run extends Figures {
+  sentence: string;
+  curves: Curves;
+}
+
+export interface Effect {
+  metric: "utilization" | "mean_wait" | "p95_wait" | "median_wait" | "share_gap" | "gpu_hours" | "hours_at_ceiling" | "jobs_not_started" | "jobs_preempted";
+  account: string | null;
+  before: number;
+  after: number;
+  change: number;
+  low: number;
+  high: number;
+  /** Whether the interval leaves out zero. */
+  clear: boolean;
+}
+
+export interface Comparison {
+  verdict: { finding: "jobs_made_impossible" | "clear" | "identical" | "small" | "too_noisy"; sentence: string };
+  conditions: string[];
+  changes: { text: string }[];
+  effects: Effect[];
+}
+
+export interface Imported {
+  scenario: Scenario;
+  /** The jobs, for `simulate` and `compare`, if one of the files was a trace. */
+  trace?: Uint8Array;
+  counts: Record<"nodes" | "gpus" | "partitions" | "accounts" | "users" | "qos" | "jobs", number>;
+  understood: string[];
+  assumed: string[];
+  not_modelled: string[];
+}
+
+/** The presets' names. */
+export function presets(): string[];
+export function preset(name: string): Scenario;
+/** A copy with the settings changed. Keys and values are those of `fairshare --set`. */
+export function change(scenario: Scenario, settings: Record<string, string | number | boolean>): Scenario;
+/** The fragment of an address that opens the scenario. User names are replaced. */
+export function link(scenario: Scenario): string;
+/** Reads any mix of Slurm's files, a trace, a scenario file and a link. */
+export function importFiles(
+  files: { name: string; content: string | Uint8Array }[],
+  options?: { base?: Scenario; columns?: Record<string, string> },
+): Imported;
+/** One period. It is noisy: use `compare` to judge a change. */
+export function simulate(scenario: Scenario, options?: { points?: number; under?: string }, trace?: Uint8Array): Run;
+/** Runs both on the same jobs, over 32 seeds by default. */
+export function compare(baseline: Scenario, proposal: Scenario, options?: { seeds?: number }, trace?: Uint8Array): Comparison;
