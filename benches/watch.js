@@ -1,0 +1,66 @@
+// Usage: scripts/with-tools browser node benches/watch.js
+// Times the opening of each explanation in dist/, and the timeline's frames on the largest preset.
+import { openSite, settled } from "../tests/browser/site.js";
+
+const TRIALS = 5;
+const OPENINGS = {
+  machine: ["Watch"],
+  timeline: ["Watch", "Timeline"],
+  "account tree": ["Watch", "Account tree"],
+  "job story": ["Watch", "Job "],
+  "submit now": ["What if"],
+  "stop now": ["What if", "We stop now"],
+  waits: ["Waits and idle"],
+};
+
+/**
+ * From a click on a button of the drawer to the frame that shows its answer.
+ * @param {string} name
+ */
+async function timeClick(name) {
+  const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  const buttons = [...document.querySelectorAll("button")].filter((it) => it.closest(".drawer"));
+  const start = performance.now();
+  buttons.find((it) => (it.ariaLabel ?? it.innerText).startsWith(name))?.click();
+  do await frame();
+  while (document.querySelector('.drawer [aria-busy="true"]'));
+  return performance.now() - start;
+}
+
+/**
+ * Frames a second over three seconds, with or without a pinch in every frame.
+ * @param {boolean} zooms
+ */
+async function countFrames(zooms) {
+  const plot = document.querySelector(".lanes .plot");
+  const start = performance.now();
+  let frames = 0;
+  for (; performance.now() - start < 3000; frames++) {
+    const deltaY = frames % 40 < 20 ? -10 : 10;
+    if (zooms) plot?.dispatchEvent(new WheelEvent("wheel", { ctrlKey: true, deltaY, clientX: 700 }));
+    await new Promise(requestAnimationFrame);
+  }
+  return Math.round((frames * 1000) / (performance.now() - start));
+}
+
+const site = await openSite();
+try {
+  for (const [view, clicks] of Object.entries(OPENINGS)) {
+    const times = [];
+    for (let trial = 0; trial < TRIALS; trial++) {
+      const page = await site.open();
+      let time = 0;
+      for (const name of clicks) time = await page.evaluate(timeClick, name);
+      times.push(time);
+      await page.close();
+    }
+    console.log(`open ${view}: median ${times.sort((a, b) => a - b)[TRIALS >> 1].toFixed(0)} ms`);
+  }
+  const page = await site.open("#preset=kempner&drawer=timeline", { deviceScaleFactor: 2 });
+  console.log(`kempner timeline, zooming: ${await page.evaluate(countFrames, true)} frames a second`);
+  await settled(page);
+  await page.getByRole("button", { name: "Play", exact: true }).click();
+  console.log(`kempner timeline, playing: ${await page.evaluate(countFrames, false)} frames a second`);
+} finally {
+  await site.close();
+}
