@@ -26,6 +26,11 @@ fn round_step(least: f32) -> f64 {
 /// At most `most` steps from zero up to `top`.
 pub fn value_ticks(top: f32, most: u32) -> Vec<(f32, String)> {
     let step = round_step(top / most.max(1) as f32);
+    if step > f64::from(top) * 1.001 {
+        // A low chart has room for its top alone.
+        let label = if top >= 1000.0 { format!("{}k", top / 1000.0) } else { top.to_string() };
+        return vec![(0.0, "0".into()), (top, label)];
+    }
     let count = (f64::from(top) / step + 1e-6) as u32;
     let label = |value: f64| match value {
         0.0 => "0".into(),

@@ -39,7 +39,7 @@ impl Sketch {
             ((room / (TYPE_SIZE * CHARACTER_WIDTH)) as usize, text.chars().count());
         let shown: String = match most {
             _ if length <= most => text.into(),
-            ..5 => return,
+            ..4 => return,
             _ => text.chars().take(most - 1).chain(['…']).collect(),
         };
         let _ =

@@ -228,3 +228,15 @@ fn questions_about_what_does_not_exist_are_refused() {
         assert!(Service::default().explain(&scenario, question).is_err());
     }
 }
+
+#[test]
+fn every_type_can_be_asked_for_where_partitions_choose_it() {
+    for name in ["kempner", "paice-killarney"] {
+        let (replay, straight) = preset(name, &[]);
+        let owner = straight.workload().owners[0].clone();
+        let probe = Probe { owner, size: 1, gpu_type: None, time_limit: HOUR };
+        for start in starts(&replay, 0, &probe).unwrap() {
+            assert!(start.start.is_some(), "{name}: {start:?}");
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The same run with one job added, or with someone's later jobs taken out.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use super::Replay;
 use super::jobs::{Labeller, length, meaning};
 use crate::analysis::machine::Machine;
 use crate::analysis::tree::Tree;
-use crate::scenario::{DAY, Duration, HOUR, MINUTE, Scenario, Time, Tres};
+use crate::scenario::{DAY, Duration, HOUR, MINUTE, Partition, Scenario, Time, Tres};
 use crate::scheduler::{Mode, Scheduler};
 use crate::simulation::FOLLOW;
 use crate::workload::{Cpus, Gpus, Job, Owner, Recorded, Request, Workload};
@@ -152,18 +153,34 @@ fn usual_request<'a>(
     probe: &Probe,
 ) -> Option<&'a Request> {
     let machine = Machine::new(scenario, workload);
+    // At some sites the partition, and not the request, chooses the type.
+    let has_type = |partition: &Partition| {
+        let groups = scenario.nodes.iter().filter(|group| {
+            partition.nodes.as_ref().is_none_or(|names| names.contains(&group.name))
+        });
+        groups.into_iter().any(|it| probe.gpu_type.as_ref().is_none_or(|name| *name == it.gpu_type))
+    };
+    let tier = |request: &Request| {
+        let named = scenario.partitions.iter().filter(|it| match &request.partitions[..] {
+            [] => it.default || scenario.partitions.len() == 1,
+            names => names.contains(&it.name),
+        });
+        named.filter(|it| has_type(it)).map(|it| it.priority_tier).max()
+    };
+    let tiers: Vec<_> = workload.requests.iter().map(tier).collect();
     let request = |job: &Job| &workload.requests[job.request as usize];
     let distance = |job: &&Job| {
         let (request, owner) = (request(job), &workload.owners[job.owner as usize]);
         let limit = job.time_limit.map_or(LONGEST_PROBE, Duration::seconds);
-        let size = machine.asked(request);
+        let (size, tier) = (machine.asked(request), tiers[job.request as usize]);
         let mismatches = [
             size == 0,
-            request.gpu_type != probe.gpu_type,
+            tier.is_none(),
             limit < probe.time_limit,
             owner.account != probe.owner.account,
+            request.gpu_type != probe.gpu_type,
         ];
-        (mismatches, limit.abs_diff(probe.time_limit), size.abs_diff(probe.size))
+        (mismatches, Reverse(tier), limit.abs_diff(probe.time_limit), size.abs_diff(probe.size))
     };
     workload.jobs.iter().min_by_key(distance).map(request)
 }

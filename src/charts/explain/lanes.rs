@@ -71,6 +71,8 @@ pub fn paint_lanes(
     let height = pixels.len() / width.max(1);
     let device = |length: f64| (length * density + 0.5) as usize;
     let (spacing, stroke) = (device(HATCH_SPACING).max(2), device(1.3));
+    // On thin lanes a full cap would hide the job.
+    let cap_width = device(CAP_WIDTH.min(window.lane_height + 1.0));
     for block in &timeline.blocks {
         let Some([x, y, across, down]) = window.area_of(block) else { continue };
         let (left, mut right) = (device(x).min(width), device(x + across).min(width));
@@ -84,7 +86,7 @@ pub fn paint_lanes(
         let rgb = u32::from_str_radix(&palette.ink(block.account).colour()[1..], 16);
         let [_, red, green, blue] = rgb.unwrap_or(0).to_be_bytes();
         let alpha = (palette.opacity(block.account) * 255.0) as u8;
-        let [pale_red, pale_green, pale_blue] = [red, green, blue].map(|it| it / 2 + 128);
+        let [pale_red, pale_green, pale_blue] = [red, green, blue].map(|it| it / 3 * 2 + 85);
         let is_capped = block.preempted && block.end <= window.span.end;
         for line in top..bottom {
             let row = &mut pixels[line * width..][left..right];
@@ -95,7 +97,7 @@ pub fn paint_lanes(
                 stripes.for_each(|pixel| *pixel = [pale_red, pale_green, pale_blue, alpha]);
             }
             if is_capped {
-                let cap = row.len().saturating_sub(device(CAP_WIDTH));
+                let cap = row.len().saturating_sub(cap_width);
                 row[cap..].fill(CAP_COLOUR);
                 row[cap.saturating_sub(stroke)..cap].fill([0xff; 4]);
             }
@@ -184,10 +186,7 @@ pub fn hatch_key() -> Vec<(String, String)> {
             r##"<path d="M1 7l5-5M1 12L11 2M6 12L16 2M11 12L21 2M16 12l5-5" stroke="#fff" opacity=".7"/>"##,
             "Backfilled",
         ),
-        key(
-            r##"<path d="M17 2v10" stroke="#fff"/><path d="M17.5 2H21v10h-3.5z" fill="#11151b"/>"##,
-            "Preempted",
-        ),
+        key(r##"<path d="M17 2h4v10h-4z" fill="#11151b" stroke="#fff"/>"##, "Preempted"),
     ]
 }
 

@@ -32,12 +32,13 @@ pub fn priority_chart(story: &Story) -> Option<Chart> {
         .then(|| Chart::fitted(span.clone(), series.collect(), vec![]))
 }
 
+/// Its days count from the moment of stopping.
 pub fn recovery_chart(recovery: &Recovery, ink: Ink) -> Chart {
     let series = vec![
         Series::new("Going on as before", Ink::Neutral, Form::Baseline, recovery.going_on.clone()),
         Series::new("Submitting nothing more", ink, Form::Line, recovery.stopping.clone()),
     ];
-    Chart { span: recovery.start..recovery.end, top: 1.0, series, rules: Vec::new() }
+    Chart { span: 0..recovery.end - recovery.start, top: 1.0, series, rules: Vec::new() }
 }
 
 /// Accounts in rows by depth, each as wide as its users, over a bar for each user's factor. A

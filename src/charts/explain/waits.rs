@@ -36,7 +36,7 @@ pub fn wait_bars(rows: &[WaitRow], width: f64) -> Drawing {
             sketch.text([x, y], FIGURE_WIDTH + 8.0, text, &format!(r#"{paint} text-anchor="end""#));
         }
     };
-    figures(&mut sketch, 12.0, ["Median", "95th"], MUTED);
+    figures(&mut sketch, 12.0, ["Median", "1 in 20"], MUTED);
     sketch.text([NAME_WIDTH, 12.0], room, "Part of the jobs", MUTED);
     for (place, WaitRow { name, jobs, waits }) in rows.iter().enumerate() {
         let (mut x, y) = (NAME_WIDTH, 18.0 + place as f64 * ROW_HEIGHT);

@@ -95,7 +95,7 @@ fn Lists(props: &ListsProps) -> Html {
                 } else if props.listing == Listing::Idle {
                     {props.idle(moment)}
                 } else {
-                    <table class="queue" aria-label="Jobs at the playhead">
+                    <table class="queue" aria-label="Jobs at the playhead" style={format!("--digits:{}ch", number(highest).len())}>
                         {headings(&["Job", "Size", "Limit", "Priority", "Reason"])}
                         <tbody>{for jobs.iter().map(|job| props.job(job, highest))}</tbody>
                     </table>
@@ -121,7 +121,7 @@ impl ListsProps {
                 <td>{&job.label.time_limit}</td>
                 <td>
                     if let Some(price) = &job.price {
-                        <div class="price">{price_bar(price, highest)}{number(price.priority.into())}</div>
+                        <div class="price">{price_bar(price, highest)}<span>{number(price.priority.into())}</span></div>
                     }
                 </td>
                 <td title={format!("{}. {}", job.reason, job.detail)}>{&job.reason}</td>

@@ -87,6 +87,7 @@ impl Props {
         );
         let since = self.when(story.eligible);
         let waited = match story.wait() {
+            0 if story.runs.is_empty() => "It never became eligible to start.".into(),
             0 => format!("It started at once, {since}."),
             wait => format!("It waited {}, from {since}.", duration(wait as f64)),
         };
@@ -98,7 +99,7 @@ impl Props {
         let billed = if billed < 10.0 { format!("{billed:.2}") } else { number(billed) };
         html! {
             <>
-                <p class="lead">{who}{" "}<b>{waited}</b>{" "}{&story.fate}</p>
+                <p class="lead">{who}<br /><b>{waited}</b>{" "}{&story.fate}</p>
                 {spells(&story.spells, &self.mover)}
                 {self.priority(story)}
                 {self.passers(story)}

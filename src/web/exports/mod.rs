@@ -1,5 +1,7 @@
 //! The button by which any chart becomes a table, or leaves as SVG, PNG or CSV.
 
+mod names;
+
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -9,11 +11,13 @@ use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlImageElement};
 use yew::prelude::*;
 
 use super::dialog::{Dialog, download};
-use super::state::use_store;
+use super::privacy::PrivacyChoice;
+use super::state::{State, use_store};
 use super::widgets::{icon, table};
 use crate::charts::{Chart, Drawing, Frame, Sheet, csv, document, inner_width};
 use crate::scenario::Time;
 use crate::service::provenance;
+use names::Names;
 
 const TABLE_ICON: &str = "M2.5 3h11v10h-11zM2.5 6.3h11M2.5 9.6h11M6.5 3v10";
 const MOST_ROWS_SHOWN: usize = 400;
@@ -77,13 +81,13 @@ struct ContentsProps {
 
 #[component]
 fn Contents(ContentsProps { opened }: &ContentsProps) -> Html {
-    let note = provenance(&use_store().work.scenario);
+    let store = use_store();
     let button = |format: &'static str| {
-        let (opened, note) = (opened.clone(), note.clone());
-        html! { <button class="plain" onclick={move |_| opened.save(format, &note)}>{format!("Download {format}")}</button> }
+        let (opened, store) = (opened.clone(), store.clone());
+        html! { <button class="plain" onclick={move |_| opened.save(format, &store)}>{format!("Download {format}")}</button> }
     };
     let Some((headings, rows)) = opened.sheet.split_first() else { return Html::default() };
-    let mut caption = note.clone();
+    let mut caption = provenance(&store.work.scenario);
     if rows.len() > MOST_ROWS_SHOWN {
         caption +=
             &format!(". The first {MOST_ROWS_SHOWN} of {} rows; the CSV has them all.", rows.len());
@@ -92,6 +96,7 @@ fn Contents(ContentsProps { opened }: &ContentsProps) -> Html {
     html! {
         <div class="exports">
             <div class="formats">{for ["SVG", "PNG", "CSV"].map(button)}</div>
+            <PrivacyChoice />
             <div class="sheet" tabindex="0">
                 {table(&caption, &headings, rows.iter().take(MOST_ROWS_SHOWN).cloned().collect())}
             </div>
@@ -100,11 +105,14 @@ fn Contents(ContentsProps { opened }: &ContentsProps) -> Html {
 }
 
 impl Opened {
-    fn save(&self, format: &str, note: &str) {
-        let words = self.title.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
+    fn save(&self, format: &str, state: &State) {
+        let public = state.work.document().with_pseudonyms(state.hide).scenario;
+        let names = Names::new(&state.work.scenario, &public);
+        let (title, note) = (names.text(&self.title), &*provenance(&public));
+        let words = title.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
         let name = format!("{}.{format}", words.collect::<Vec<_>>().join("-")).to_lowercase();
         if format == "CSV" {
-            let mut sheet = self.sheet.clone();
+            let mut sheet = names.sheet(&self.sheet);
             // In a column of its own, where it travels with the numbers and disturbs no parser.
             let sources = ["Source", note].into_iter().chain(std::iter::repeat(""));
             sheet.iter_mut().zip(sources).for_each(|(row, source)| row.push(source.into()));
@@ -112,7 +120,7 @@ impl Opened {
             return download(&name, "text/csv", format!("\u{feff}{}", csv(&sheet)).as_bytes());
         }
         let drawing = self.drawing.emit(Frame::new(inner_width(WIDTH), HEIGHT));
-        let svg = document(&drawing, &self.title, note, WIDTH);
+        let svg = document(&names.drawing(drawing), &title, note, WIDTH);
         match format {
             "SVG" => download(&name, "image/svg+xml", svg.as_bytes()),
             _ => drop(save_png(name, &svg)),
