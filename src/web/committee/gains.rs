@@ -78,7 +78,7 @@ fn ranked<'a>(effects: impl Iterator<Item = &'a Effect>) -> Vec<EffectRow<'a>> {
     for effect in effects {
         let name = effect.account.as_deref().or(effect.job_size.as_deref()).unwrap_or("Everyone");
         let place = rows.partition_point(|other| other.effect.change >= effect.change);
-        rows.insert(place, EffectRow { name: name.into(), effect });
+        rows.insert(place, EffectRow { name: name.into(), label: name.into(), effect });
     }
     rows
 }

@@ -1,5 +1,6 @@
 //! Small parts that the committee's views share.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use yew::prelude::*;
@@ -8,6 +9,7 @@ use super::runs::{Runs, Status};
 use crate::analysis::{Effect, Metric, Unit};
 use crate::scenario::{Scenario, Tres};
 use crate::service::Setting;
+use crate::web::exports::EffectExports;
 use crate::web::state::{Action, Store, Work};
 use crate::web::widgets::{sentence, switch};
 
@@ -59,6 +61,8 @@ pub fn tone(effect: &Effect) -> Classes {
 
 pub struct EffectRow<'a> {
     pub name: Html,
+    /// The name as text, for a download.
+    pub label: String,
     pub effect: &'a Effect,
 }
 
@@ -66,7 +70,9 @@ pub struct EffectRow<'a> {
 pub fn effects_table(heading: &str, rows: Vec<EffectRow>) -> Html {
     let least = rows.iter().map(|row| row.effect.low).fold(0.0, f64::min);
     let most = rows.iter().map(|row| row.effect.high).fold(f64::MIN_POSITIVE, f64::max);
-    let row = |EffectRow { name, effect }: EffectRow| {
+    let exported: Rc<[_]> =
+        rows.iter().map(|row| (row.label.clone(), row.effect.clone())).collect();
+    let row = |EffectRow { name, effect, .. }: EffectRow| {
         let [zero, low, at, high] = [0.0, effect.low, effect.change, effect.high]
             .map(|value| 100.0 * (value - least) / (most - least));
         let style = format!("--zero:{zero:.1}%;--low:{low:.1}%;--at:{at:.1}%;--high:{high:.1}%");
@@ -91,6 +97,7 @@ pub fn effects_table(heading: &str, rows: Vec<EffectRow>) -> Html {
                 <th scope="col">{"Change"}</th>
                 <th scope="col">{"Likely range"}</th>
                 <th scope="col" class="range">{"less · more"}</th>
+                <td class="export"><EffectExports subject={format!("by {}", heading.to_lowercase())} rows={exported} /></td>
             </tr></thead>
             <tbody>{for rows.into_iter().map(row)}</tbody>
         </table>

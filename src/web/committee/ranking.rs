@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::parts::{EffectRow, adopt, effects_table, refusal, status, unit_of};
 use super::runs::use_plan;
 use super::sweep::{Started, plan_of, use_figures};
-use super::sweep_charts::settings_text;
+use super::sweep_charts::{row_text, settings_text};
 use crate::scenario::Group;
 use crate::service::{Sweep, SweepRow, rank};
 use crate::web::fields::select;
@@ -57,7 +57,11 @@ fn ranking(store: &Store, sweep: &Sweep, rows: &[SweepRow]) -> Html {
                 {(row.impossible_jobs > 0.0).then_some(" some jobs can never start")}
             </>
         };
-        shown.extend(row.effects.first().map(|effect| EffectRow { name, effect }));
+        shown.extend(row.effects.first().map(|effect| EffectRow {
+            name,
+            label: row_text(&sweep.baseline, row),
+            effect,
+        }));
     }
     let figure = &sweep.figures[0];
     let reading = format!(

@@ -1,6 +1,7 @@
 //! A sweep as a curve or a heat map for each figure. Every point is a button that adopts it.
 
 use std::fmt::Write;
+use std::rc::Rc;
 
 use yew::prelude::*;
 
@@ -9,6 +10,7 @@ use crate::analysis::Effect;
 use crate::analysis::words::number;
 use crate::scenario::Scenario;
 use crate::service::{Figure, Setting, Sweep, SweepRow};
+use crate::web::exports::EffectExports;
 use crate::web::state::Store;
 
 /// One figure at one point of the sweep.
@@ -29,9 +31,11 @@ pub fn charts(store: &Store, sweep: &Sweep, rows: &[SweepRow]) -> Html {
         };
         let points: Vec<_> = (0..sweep.points.len()).map(point).collect();
         let whose = figure.account.as_deref().unwrap_or("Whole cluster");
+        let named = |it: &Point| (row_text(&sweep.baseline, it.row), it.effect.clone());
+        let rows: Rc<[_]> = points.iter().flatten().map(named).collect();
         html! {
             <section aria-label={whose.to_owned()}>
-                <h3>{whose}</h3>
+                <h3>{whose}<EffectExports subject={whose.to_owned()} {rows} /></h3>
                 {if first.len() == 1 { curve(store, sweep, &points) } else { heat_map(store, sweep, &points) }}
             </section>
         }
@@ -64,6 +68,12 @@ fn label(scenario: &Scenario, key: &str) -> String {
 pub fn settings_text(scenario: &Scenario, settings: &[Setting]) -> String {
     let text = |(key, value): &Setting| format!("{} {value}", label(scenario, key));
     settings.iter().map(text).collect::<Vec<_>>().join(", ")
+}
+
+/// The same with its warning, for a download.
+pub fn row_text(scenario: &Scenario, row: &SweepRow) -> String {
+    let warning = if row.impossible_jobs > 0.0 { "Some jobs can never start: " } else { "" };
+    warning.to_owned() + &settings_text(scenario, &row.settings)
 }
 
 /// A value short enough for an axis.
