@@ -1,13 +1,11 @@
 //! The preset picker and the actions on the whole scenario.
 
-use gloo_events::{EventListener, EventListenerOptions};
-use wasm_bindgen::JsCast;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::menu::Menu;
 use super::state::{Action, Store, use_store};
-use super::widgets::{REDO_ICON, RESET_ICON, UNDO_ICON, WEEK_ICON, icon};
+use super::widgets::{REDO_ICON, RESET_ICON, UNDO_ICON, WEEK_ICON, icon, listen_to_keys};
 use crate::scenario::presets;
 
 const LEARN_ICON: &str =
@@ -94,8 +92,7 @@ fn PresetPicker(props: &PickerProps) -> Html {
 fn use_undo_keys(store: &Store) {
     let store = store.dispatcher();
     use_effect_with((), move |()| {
-        let on_key = move |event: &Event| {
-            let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+        let on_key = move |event: &KeyboardEvent| {
             // A text box has an undo of its own.
             let input = event.target_dyn_into::<HtmlInputElement>();
             let is_typing = input.is_some_and(|input| input.type_() == "text")
@@ -112,9 +109,7 @@ fn use_undo_keys(store: &Store) {
             }
             event.prevent_default();
         };
-        let options = EventListenerOptions::enable_prevent_default();
-        let listener = web_sys::window()
-            .map(|window| EventListener::new_with_options(&window, "keydown", options, on_key));
+        let listener = listen_to_keys(on_key);
         move || drop(listener)
     });
 }

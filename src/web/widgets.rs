@@ -1,5 +1,7 @@
 //! Small parts that several areas of the page use.
 
+use gloo_events::{EventListener, EventListenerOptions};
+use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::state::{Action, Sight, Store};
@@ -46,6 +48,13 @@ pub fn look<T>(store: &Store, change: impl Fn(&mut Sight, T) + 'static) -> Callb
         change(&mut sight, input);
         store.dispatch(Action::Look(sight));
     })
+}
+
+/// Hears every key on the page until it is dropped.
+pub fn listen_to_keys(on_key: impl Fn(&KeyboardEvent) + 'static) -> Option<EventListener> {
+    let options = EventListenerOptions::enable_prevent_default();
+    let on_event = move |event: &Event| event.dyn_ref().into_iter().for_each(&on_key);
+    Some(EventListener::new_with_options(&web_sys::window()?.into(), "keydown", options, on_event))
 }
 
 /// A row of buttons of which one is pressed. `class` is `segments` or `tabs`.

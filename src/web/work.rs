@@ -83,7 +83,8 @@ impl Work {
         }
     }
 
-    fn propose(&mut self, name: &str, scenario: Arc<Scenario>) {
+    /// Nothing is added if it is there already, or if there is no room.
+    pub fn propose(&mut self, name: &str, scenario: Arc<Scenario>) {
         if !self.is_proposed(&scenario) && self.proposals.len() < Agenda::PROPOSALS_MAX {
             self.proposals.push(Proposal { name: self.unused_name(name), scenario });
         }

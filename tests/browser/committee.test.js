@@ -154,6 +154,9 @@ test("proposals are named, set side by side, pinned, and travel in the link", as
   await button(page, "Remove <b>48").click();
   await button(page, "Undo").click();
   assert.equal(await page.locator(".shelf li").count(), 3);
+  await page.getByLabel("Add a link as a proposal").fill(`${site.address}#preset=gvsu`);
+  await page.keyboard.press("Enter");
+  await button(page, "Open From a link").waitFor();
 });
 
 test("a sweep gives curves and heat maps whose points can be adopted", async () => {
@@ -218,7 +221,7 @@ test("the presentation fits a projector, and keys flip between proposals", async
   assert.equal(await dialog.locator(".body").evaluate((it) => it.scrollHeight - it.clientHeight), 0);
   for (const [key, ceiling] of [["b", "96"], ["b", "64"], ["ArrowLeft", "48"], ["PageDown", "64"], ["ArrowRight", "96"]]) {
     await page.keyboard.press(key);
-    assert.equal(await box(dialog, "GPU ceiling").inputValue(), ceiling, key);
+    await dialog.locator(`[aria-label="GPU ceiling"][aria-valuetext="${ceiling} GPUs"]`).waitFor({ timeout: 30_000 });
   }
   await button(dialog, "Choose sliders").click();
   await pick(dialog, "First", "Age weight");

@@ -1,7 +1,5 @@
 //! The view for a projector: large type, two charts, chosen sliders, and keys between proposals.
 
-use gloo_events::{EventListener, EventListenerOptions};
-use wasm_bindgen::JsCast;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -18,7 +16,7 @@ use crate::web::drawer::caveat;
 use crate::web::fields::select;
 use crate::web::outcome::{Outcome, use_outcome};
 use crate::web::state::{Store, use_store};
-use crate::web::widgets::{look, swatch, switch};
+use crate::web::widgets::{listen_to_keys, look, swatch, switch};
 
 /// For a screen 1280 pixels wide; the stylesheet scales it.
 const FRAME: Frame = Frame { width: 600, height: 285, type_size: 18.0 };
@@ -138,10 +136,13 @@ fn use_keys(show: &Callback<usize>, current: usize, count: usize) {
     if current > 0 {
         last_proposal.replace(current);
     }
-    let (show, back) = (show.clone(), (*last_proposal.borrow()).min(count - 1));
-    use_effect(move || {
-        let on_key = move |event: &Event| {
-            let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
+    // Effects run some time after the frame, which a quick second key would beat.
+    let now = (show.clone(), current, count, (*last_proposal.borrow()).min(count - 1));
+    let latest = use_mut_ref(|| now.clone());
+    latest.replace(now);
+    use_effect_with((), move |()| {
+        let on_key = move |event: &KeyboardEvent| {
+            let (show, current, count, back) = latest.borrow().clone();
             let is_in = |kinds| {
                 event.target_dyn_into::<Element>().is_some_and(|it| it.matches(kinds) == Ok(true))
             };
@@ -161,9 +162,7 @@ fn use_keys(show: &Callback<usize>, current: usize, count: usize) {
             });
             event.prevent_default();
         };
-        let options = EventListenerOptions::enable_prevent_default();
-        let listener = web_sys::window()
-            .map(|window| EventListener::new_with_options(&window, "keydown", options, on_key));
+        let listener = listen_to_keys(on_key);
         move || drop(listener)
     });
 }

@@ -12,8 +12,9 @@ use super::runs::use_plan;
 use crate::analysis::{Effect, Metric, Unit};
 use crate::formats::scenario_file::{Agenda, Proposal};
 use crate::service::Comparison;
+use crate::web::address;
 use crate::web::fields::select;
-use crate::web::state::{Store, use_store};
+use crate::web::state::{Action, Store, use_store};
 
 #[component]
 pub fn Proposals() -> Html {
@@ -78,8 +79,29 @@ fn shelf(store: &Store) -> Html {
         <div class="tools">
             <button class="primary" disabled={!can_keep} onclick={revise(store, |work, _| work.keep())}>{"Keep as a proposal"}</button>
             <button class="plain" disabled={!can_pin} onclick={revise(store, |work, _| work.pin())}>{"Pin as the baseline"}</button>
+            <label class="field">
+                <input type="text" class="pasted" aria-label="Add a link as a proposal" placeholder="Or paste a link" disabled={!has_room} onchange={add_link(store)} />
+            </label>
             <ul class="shelf" aria-label="Proposals">{for work.proposals.iter().enumerate().map(proposal)}</ul>
         </div>
+    }
+}
+
+/// This is how a scenario from elsewhere, or another preset, joins the comparison.
+fn add_link(store: &Store) -> impl Fn(Event) + use<> {
+    let store = store.clone();
+    move |event| {
+        let input = event.target_unchecked_into::<HtmlInputElement>();
+        store.dispatch(match address::read(input.value().trim()) {
+            Ok(None) => return,
+            Ok(Some(opened)) => {
+                let mut work = store.work.clone();
+                work.propose("From a link", opened.document.scenario.into());
+                input.set_value("");
+                Action::Revise(work)
+            }
+            Err(cause) => Action::Notify(Some(cause)),
+        });
     }
 }
 
