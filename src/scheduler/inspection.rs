@@ -212,6 +212,19 @@ impl Scheduler {
         self.waiting_among(|other| other == job).pop()
     }
 
+    /// The first job that no limit holds, in any partition that this one names.
+    pub fn first_in_line(&self, job: u32) -> Option<u32> {
+        let model = &*self.model;
+        let own = model.classes_of(job).ok()?.map(|class| model.class(class).partition);
+        let mut queue = self.state.queue.clone();
+        queue.put_in_order(model);
+        let first = queue.entries().iter().find(|entry| {
+            own.clone().any(|partition| partition == model.class(entry.class).partition)
+                && !self.state.is_held(model, entry)
+        });
+        first.map(|entry| entry.job)
+    }
+
     fn waiting_among(&self, wanted: impl Fn(u32) -> bool) -> Vec<Waiting> {
         let (model, state) = (&*self.model, &self.state);
         let mut queue = state.queue.clone();

@@ -141,6 +141,11 @@ fn an_idle_stretch_is_cut_by_cause() {
         (60, "Kept free for a larger job", Some(3)),
     ];
     assert_eq!(found, expected);
+    assert!(
+        spells[3]
+            .detail
+            .ends_with("Job 2 (b1, 8 GPUs, limit 60 min) is ahead of it, first in line.")
+    );
 }
 
 #[test]

@@ -173,3 +173,18 @@ test("every view fits a phone's width, and a desktop's height", async () => {
     await page.close();
   }
 });
+
+test("a download carries the chosen pseudonyms", async () => {
+  const page = await open("tree");
+  await page.locator(".drawer").getByRole("button", { name: /^Table and downloads/ }).click();
+  await page.getByLabel("Replace account names too").check();
+  for (const format of ["CSV", "SVG"]) assert.doesNotMatch(String(await save(page, format)), /alder|dogw/);
+});
+
+test("a table of changes is saved with its intervals", async () => {
+  const page = await open("gains");
+  await drag(page, "GPU ceiling", { from: 0.5, to: 0.3 });
+  await page.locator(".effects").getByRole("button", { name: /^Table and downloads/ }).first().click({ timeout: 120_000 });
+  assert.match(String(await save(page, "CSV")), /Name,Metric,Before,After,Change,Low,High,Clear[^]*Everyone/);
+  assert.match(String(await save(page, "SVG")), /May be chance/);
+});

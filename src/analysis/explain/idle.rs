@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::jobs::{Labeller, meaning};
-use super::spells::extend;
 use super::{Replay, Spell};
 use crate::analysis::IdleCauses;
+use crate::analysis::words::count;
 use crate::scenario::Time;
 use crate::scheduler::{IdleCause, Scheduler};
 
@@ -14,12 +14,24 @@ pub fn idle_spells(replay: &mut Replay, node: u32, span: &Range<Time>) -> Vec<Sp
     let end = span.end.min(replay.horizon);
     let mut scheduler = replay.at(span.start.max(0)).clone();
     let labeller = Labeller::new(&scheduler);
-    let mut spells = Vec::new();
+    let mut spells = Vec::<Spell>::new();
+    let mut before = None;
     while scheduler.now() < end {
-        let start = scheduler.now();
-        let (name, detail, job) = describe(&scheduler, &labeller, node);
+        let (start, found) = (scheduler.now(), scheduler.idle_cause_on(node));
+        let is_up = scheduler.free_on(node).is_some();
+        if before.replace((found, is_up)) != Some((found, is_up)) {
+            let (name, detail) = match found {
+                Some((cause, job)) => {
+                    (cause_name(cause), detail(&scheduler, &labeller, node, cause, job))
+                }
+                None if is_up => ("In use", "Nothing on the node is idle.".into()),
+                None => ("Down", "The node is out of service.".into()),
+            };
+            let job = found.and_then(|(_, job)| job);
+            spells.push(Spell { start, end, name: name.into(), detail, job });
+        }
         scheduler.step_to_change(end);
-        extend(&mut spells, Spell { start, end: scheduler.now(), name: name.into(), detail, job });
+        spells.last_mut().into_iter().for_each(|spell| spell.end = scheduler.now());
     }
     spells
 }
@@ -28,37 +40,44 @@ pub(super) fn cause_name(cause: IdleCause) -> &'static str {
     IdleCauses::<()>::default().labelled()[cause as usize].0
 }
 
-fn describe(
+fn detail(
     scheduler: &Scheduler,
     labeller: &Labeller,
     node: u32,
-) -> (&'static str, String, Option<u32>) {
-    let Some(free) = scheduler.free_on(node) else {
-        return ("Down", "The node is out of service.".into(), None);
+    cause: IdleCause,
+    job: Option<u32>,
+) -> String {
+    let Some(job) = job else { return "No waiting job asks for this kind of node.".into() };
+    let name = |job: u32| {
+        let label = labeller.label(scheduler, job);
+        format!("Job {} ({}, {}, limit {})", label.id, label.user, label.size, label.time_limit)
     };
-    let Some((cause, job)) = scheduler.idle_cause_on(node) else {
-        return ("In use", "Nothing on the node is idle.".into(), None);
-    };
-    let Some(job) = job else {
-        return (cause_name(cause), "No waiting job asks for this kind of node.".into(), None);
-    };
-    let label = labeller.label(scheduler, job);
-    let who =
-        format!("Job {} ({}, {}, limit {})", label.id, label.user, label.size, label.time_limit);
-    let detail = match cause {
+    match cause {
         IdleCause::HeldByLimit => {
             let limit = scheduler.waiting_job(job).map(|waiting| meaning(&waiting.reason));
-            format!("{who} would fit, but a limit holds it. {}", limit.unwrap_or_default())
+            format!("{} would fit, but a limit holds it. {}", name(job), limit.unwrap_or_default())
         }
-        IdleCause::KeptForLargerJob => format!(
-            "{who} has room on this node, but needs further nodes too, or may not delay the jobs \
-             ahead of it, or awaits the next pass."
-        ),
-        IdleCause::Fragments | IdleCause::NothingWaiting => format!(
-            "Free here: {} GPUs and {} CPUs. {who} needs more than is free, as does every other \
-             job that waits for this kind of node.",
-            free.gpus, free.cpus
-        ),
-    };
-    (cause_name(cause), detail, Some(job))
+        IdleCause::KeptForLargerJob => {
+            let workload = scheduler.workload();
+            let nodes = workload.requests[workload.jobs[job as usize].request as usize].nodes;
+            let why = match (nodes, scheduler.first_in_line(job)) {
+                (_, Some(first)) if first != job => {
+                    format!(". {} is ahead of it, first in line", name(first))
+                }
+                (2.., _) => format!(", and needs {nodes} nodes at once"),
+                _ => ", and no pass has started it yet".into(),
+            };
+            format!("{} has room on this node{why}.", name(job))
+        }
+        IdleCause::Fragments | IdleCause::NothingWaiting => {
+            let free = scheduler.free_on(node).unwrap_or_default();
+            format!(
+                "Free here: {} and {}. {} needs more than is free, as does every other job that \
+                 waits for this kind of node.",
+                count(free.gpus, "GPU"),
+                count(free.cpus, "CPU"),
+                name(job)
+            )
+        }
+    }
 }

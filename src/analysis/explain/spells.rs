@@ -37,7 +37,7 @@ pub fn totals(spells: &[Spell]) -> Vec<(&Spell, Time)> {
 /// Adds a spell, or lengthens the last if it goes on from that with the same cause.
 pub(super) fn extend(spells: &mut Vec<Spell>, spell: Spell) {
     match spells.last_mut() {
-        Some(last) if (last.end, &last.name, last.job) == (spell.start, &spell.name, spell.job) => {
+        Some(last) if (last.end, &last.name) == (spell.start, &spell.name) => {
             last.end = spell.end;
         }
         _ => spells.extend((spell.end > spell.start).then_some(spell)),

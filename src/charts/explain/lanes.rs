@@ -160,7 +160,10 @@ pub fn timeline_drawing(timeline: &Timeline, palette: &Palette, window: &Window)
     sketch.markup(HATCH);
     for block in &timeline.blocks {
         let Some(area @ [x, y, width, height]) = window.area_of(block) else { continue };
-        let paint = format!(r#"opacity="{}""#, palette.opacity(block.account));
+        let paint = format!(
+            r##"opacity="{}" stroke="#fff" stroke-width=".3""##,
+            palette.opacity(block.account)
+        );
         sketch.rectangle(area, palette.ink(block.account).colour(), &paint, "");
         if block.backfilled {
             sketch.rectangle(area, "url(#hatch)", "", "");

@@ -87,7 +87,7 @@ impl Grid {
         let cells_across = ((lanes - 1).isqrt() + 1).next_power_of_two();
         let [across, down] =
             [cells_across, lanes.div_ceil(cells_across)].map(|it| it as f64 * cell);
-        let (has_names, gap) = (across >= 56.0, (cell * 0.5).clamp(3.0, 10.0).round());
+        let (has_names, gap) = (across >= 64.0, (cell * 0.5).clamp(3.0, 10.0).round());
         let pitch = [across + gap, down + if has_names { 19.0 } else { gap }];
         let nodes_across = (((width + gap - 2.0) / pitch[0]) as usize).max(1);
         let height = HEADING_HEIGHT + nodes.len().div_ceil(nodes_across) as f64 * pitch[1];
