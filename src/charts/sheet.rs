@@ -1,5 +1,7 @@
 //! The numbers behind a chart, as a table and as CSV.
 
+use std::ops::Range;
+
 use super::{Chart, Form, moment_label};
 use crate::scenario::{HOUR, Time};
 
@@ -7,8 +9,19 @@ use crate::scenario::{HOUR, Time};
 pub type Sheet = Vec<Vec<String>>;
 
 impl Chart {
-    /// A row for each point of the finest series.
+    /// For values at evenly spaced moments, both ends included.
     pub fn sheet(&self, horizon: Time) -> Sheet {
+        self.rows(horizon, &(Time::MIN..Time::MAX), 1)
+    }
+
+    /// For a run's curves, whose values are means over equal stretches: a row for each stretch
+    /// that reaches into `span`, at its beginning.
+    pub fn sheet_of_means(&self, span: &Range<Time>) -> Sheet {
+        self.rows(self.span.end, span, 0)
+    }
+
+    /// The finest series sets the rows. `closing` is how many of its points open no stretch.
+    fn rows(&self, horizon: Time, span: &Range<Time>, closing: usize) -> Sheet {
         let mut columns = Vec::new();
         for series in &self.series {
             let name = &series.name;
@@ -24,15 +37,21 @@ impl Chart {
         let points = columns.iter().map(|(_, values)| values.len()).max().unwrap_or(0);
         let mut headings = vec!["Time".to_owned(), "Hours from the start".into()];
         headings.extend(columns.iter().map(|(name, _)| name.clone()));
+        let stretches = points.saturating_sub(closing).max(1) as Time;
+        let time = |point: usize| {
+            self.span.start + (self.span.end - self.span.start) * point as Time / stretches
+        };
         let row = |point: usize| {
-            let along = point as f64 / (points.max(2) - 1) as f64;
-            let time = self.span.start + (along * (self.span.end - self.span.start) as f64) as Time;
+            let time = time(point);
             let mut row = vec![moment_label(time, horizon), decimal(time as f64 / HOUR as f64)];
-            let value = |values| super::nearest(values, along).map(f64::from).map(decimal);
+            let value = |values: &[f32]| {
+                Some(decimal((*values.get(point * values.len() / points)?).into()))
+            };
             row.extend(columns.iter().map(|(_, values)| value(values).unwrap_or_default()));
             row
         };
-        [headings].into_iter().chain((0..points).map(row)).collect()
+        let shown = (0..points).filter(|&it| time(it) < span.end && time(it + 1) > span.start);
+        [headings].into_iter().chain(shown.map(row)).collect()
     }
 }
 
@@ -81,5 +100,7 @@ mod tests {
         let expected =
             "Time,Hours from the start,a\r\nMon 01:00,1,10\r\nMon 02:00,2,20\r\nMon 03:00,3,30\r\n";
         assert_eq!(csv(&chart.sheet(4 * HOUR)), expected);
+        let means = chart.sheet_of_means(&(2 * HOUR..3 * HOUR));
+        assert_eq!(means[1..], [["Mon 01:40", "1.667", "20"], ["Mon 02:20", "2.333", "30"]]);
     }
 }

@@ -77,6 +77,9 @@ impl Picture {
 /// The line under a chart that leaves the product: whose cluster, and where its jobs came from.
 pub fn provenance(scenario: &Scenario) -> String {
     let jobs = match scenario.trace {
+        Some(_) if scenario.appetites().next().is_some() || !scenario.demand.events.is_empty() => {
+            format!("recorded jobs with invented demand added, seed {}", scenario.seed)
+        }
         Some(_) => "recorded jobs, simulated".into(),
         None => format!("invented demand, seed {}", scenario.seed),
     };

@@ -161,6 +161,7 @@ test("a main chart's CSV has a column for each account", async () => {
   const [headings, ...rows] = String(await save(page, "CSV")).trim().split("\r\n");
   assert.match(headings, /^Time,Hours from the start,alder,birch,/);
   assert.equal(rows.length, 336);
+  assert.match(rows[335], /^Sun 23:30,167.5,/);
 });
 
 test("every view fits a phone's width, and a desktop's height", async () => {

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::analysis::words::number;
 use crate::charts::{Chart, Form, Frame, Series, moment_label, plot};
 use crate::scenario::Time;
-use crate::web::exports::{Exports, chart_exports};
+use crate::web::exports::Exports;
 use crate::web::surface::{Point, Surface, use_size};
 use crate::web::terms::term;
 use crate::web::watch::{Move, use_watch};
@@ -58,7 +58,9 @@ pub fn Figure(props: &Props) -> Html {
             None => format!("{moment} · {}", props.note),
         }
     });
-    let (drawing, sheet) = chart_exports(chart.clone(), watch.horizon);
+    let (drawn, whole, shown) = (chart.clone(), props.chart.clone(), span.clone());
+    let drawing = move |frame| drawn.drawing(frame);
+    let sheet = move |()| whole.sheet_of_means(&shown);
     let key = |series: &Series| html! { <li>{swatch(series.ink)}{&series.name}</li> };
     let mover = watch.dispatcher();
     html! {
