@@ -76,9 +76,12 @@ impl Picture {
 
 /// The line under a chart that leaves the product: whose cluster, and where its jobs came from.
 pub fn provenance(scenario: &Scenario) -> String {
+    let is_altered = scenario.appetites().any(|(_, appetite)| appetite.like.is_some())
+        || !scenario.demand.events.is_empty()
+        || scenario.demand.load != 1.0;
     let jobs = match scenario.trace {
-        Some(_) if scenario.appetites().next().is_some() || !scenario.demand.events.is_empty() => {
-            format!("recorded jobs with invented demand added, seed {}", scenario.seed)
+        Some(_) if is_altered => {
+            format!("recorded jobs with invented changes to demand, seed {}", scenario.seed)
         }
         Some(_) => "recorded jobs, simulated".into(),
         None => format!("invented demand, seed {}", scenario.seed),
