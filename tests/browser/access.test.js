@@ -43,9 +43,17 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
     await type(page, "Age weight", "much");
     await verdict(page);
     await auditSettled("a change and a refusal");
-    for (const row of [".controls > .tabs", ".charts > .tabs", ".drawer .bar .tabs"]) {
-      await visitEach(page.locator(`${row} button:visible`), auditSettled);
+    for (const row of [".controls > .tabs", ".charts > .tabs"]) {
+      await visitEach(page.locator(`${row} button:visible`), async (tab) => {
+        await page.locator('.controls .fold[aria-expanded="false"]').evaluateAll((folds) => folds.forEach((fold) => fold.click()));
+        await auditSettled(tab);
+      });
     }
+    await page.locator(".controls > .tabs button").first().click();
+    await visitEach(page.locator(".drawer > .bar > .tabs button"), async (tab) => {
+      await auditSettled(tab);
+      await visitEach(page.locator(".drawer > .bar > .segments button:not(:first-child)"), auditSettled);
+    });
     const items = await page.locator("#menu button").allTextContents();
     assert.ok(items.includes("Share"));
     for (const item of items) {
