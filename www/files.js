@@ -1,4 +1,5 @@
 // The site's files, from beside the page or from inside it.
+/* global RELEASE */
 import { pack } from "./pack.js";
 
 export function openFiles() {

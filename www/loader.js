@@ -1,6 +1,6 @@
 // Compiles the one wasm module, starts it on the page, and hands it to each worker.
 // src/web/host.rs is the other side of `fairshareHost`.
-/* global wasm_bindgen */
+/* global RELEASE, fairshareReader, fairshareStorage, wasm_bindgen */
 import { serveFigure, tell } from "./figure.js";
 import { openFiles } from "./files.js";
 

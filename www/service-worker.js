@@ -2,6 +2,7 @@
 //
 // The page comes from the network when there is one, and names its code by hashes. The cache is
 // filled before this worker takes over, and answers only for its own release. So none are mixed.
+/* global RELEASE */
 
 const worker = /** @type {any} */ (self);
 /** @type {string} */

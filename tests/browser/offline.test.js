@@ -117,7 +117,7 @@ test("the single file imports a trace, and its copy holds the jobs without their
   const rows = Array.from({ length: 40 }, (_, job) =>
     `${job + 1}|${job % 3 ? "lovelace|alder" : "hopper|birch"}|2027-01-04T${String(job >> 1).padStart(2, "0")}:00:00|09:00:00|cpu=1,gres/gpu=2,node=1`);
   const page = await fromDisk(t, SINGLE);
-  const dialog = await openMenuItem(page, /^Import/);
+  const dialog = await openMenuItem(page, "Open or import");
   await dialog.locator("input[type=file]").setInputFiles([
     { name: "jobs.txt", mimeType: "text/plain", buffer: Buffer.from(["JobID|User|Account|Submit|Elapsed|AllocTRES", ...rows].join("\n")) },
     { name: "slurm.conf", mimeType: "text/plain", buffer: Buffer.from("NodeName=a CPUs=64 RealMemory=64000 Gres=gpu:8\nPartitionName=all Nodes=a Default=YES") },
