@@ -23,6 +23,10 @@ export function serveFigure(show, fail) {
   /** @type {Fields} */
   const fields = Object.fromEntries(address);
   setTheme(fields.theme);
+  if (parent === window) {
+    document.querySelector("#app")?.setAttribute("role", "main");
+    document.body.insertAdjacentHTML("afterbegin", '<header class="unseen"><h1>Fairshare Explorer figure</h1></header>');
+  }
   if (address.has("preset") || address.has("v")) fields.scenario = location.href;
   if (address.get("figure") !== "wait") show(fields);
 

@@ -34,7 +34,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
     let onclose = props.on_close.reform(|_| ());
     html! {
         <dialog ref={node} class="dialog" aria-label={&props.title} {onclose}>
-            <header>
+            <header role="none">
                 <h2>{&props.title}</h2>
                 <button aria-label="Close" {onclick}>{icon(CLOSE_ICON)}</button>
             </header>

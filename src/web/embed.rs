@@ -1,4 +1,6 @@
 //! The page as one figure: a chart and a few controls. It has no storage and leaves the address alone.
+//!
+//! It has no landmarks, which would be repeated among its host's.
 
 use std::rc::Rc;
 
@@ -53,14 +55,14 @@ pub fn Embed() -> Html {
     });
     let pool = use_memo((), |()| Pool::default());
     html! {
-        <main class="exhibit" hidden={shown.is_none() && fault.is_none()}>
+        <div class="exhibit" hidden={shown.is_none() && fault.is_none()}>
             if let Some(fault) = &*fault {
                 <p class="fault" role="alert">{"This figure cannot be shown as asked. "}{fault}</p>
             }
             <ContextProvider<Pool> context={Pool::clone(&pool)}>
                 {for shown.iter().map(|(turn, props)| html!(<Live key={*turn} ..props.clone() />))}
             </ContextProvider<Pool>>
-        </main>
+        </div>
     }
 }
 
@@ -116,7 +118,7 @@ fn Parts(props: &Props) -> Html {
             if exhibit.goal.is_some() {
                 {goal(task, progress.unwrap_or_default())}
             }
-            <section class="charts" aria-label="Chart" aria-busy={(!is_current).to_string()}>
+            <div class="charts" aria-busy={(!is_current).to_string()}>
                 if let Some((chart, note)) = Option::clone(&chart) {
                     <Figure
                         title={picture.name()}
@@ -127,10 +129,10 @@ fn Parts(props: &Props) -> Html {
                         is_axis_held={store.is_dragging}
                     />
                 }
-            </section>
+            </div>
             <Chosen keys={exhibit.controls.clone()} />
             <Summary />
-            <footer>
+            <footer role="none">
                 <p>{caveat(scenario)}</p>
                 <button disabled={!is_changed} onclick={move |_| dispatcher.dispatch(Action::Reset)}>
                     {"Reset"}
@@ -144,9 +146,9 @@ fn Parts(props: &Props) -> Html {
 fn goal(task: &str, progress: Progress) -> Html {
     let reading = |(label, text)| html! { <div><dt>{label}</dt><dd>{text}</dd></div> };
     html! {
-        <section class={classes!("goal", progress.is_met.then_some("met"))} aria-label="Goal">
+        <div class={classes!("goal", progress.is_met.then_some("met"))} role="group" aria-label="Goal">
             <p role="status"><b>{if progress.is_met { "✓ Done. " } else { "Try it. " }}</b>{task}</p>
             <dl>{for progress.readings.into_iter().map(reading)}</dl>
-        </section>
+        </div>
     }
 }

@@ -55,7 +55,7 @@ test("figures load lazily, size themselves, and leave their host alone", async (
 test("a figure follows its host's theme", async (t) => {
   const page = await openColumn(t, `${script}<fairshare-explorer preset="gvsu"></fairshare-explorer>`);
   const frame = await figureIn(page.locator("fairshare-explorer"));
-  const isWhite = (wanted) => (getComputedStyle(document.querySelector("main")).backgroundColor === "rgb(255, 255, 255)") === wanted;
+  const isWhite = (wanted) => (getComputedStyle(document.querySelector(".exhibit")).backgroundColor === "rgb(255, 255, 255)") === wanted;
   await frame.waitForFunction(isWhite, true);
   await page.evaluate(() => (document.body.style.color = "#eee"));
   await frame.waitForFunction(isWhite, false);

@@ -15,7 +15,7 @@ test("a reader predicts, tries, and sees the goal ticked off", async () => {
   await page.getByRole("link", { name: "First come, first served" }).click();
   await page.getByRole("radio").first().check();
   const figure = await figureIn(page.locator("fairshare-explorer"));
-  assert.match(await figure.getByRole("region", { name: "Goal" }).innerText(), /Try it/);
+  assert.match(await figure.getByRole("group", { name: "Goal" }).innerText(), /Try it/);
   assert.equal(await page.getByText("✓ The answer").isVisible(), false);
   await type(figure, "Fairshare weight", "50000");
   await figure.getByText("✓ Done").waitFor();

@@ -139,7 +139,7 @@ pub fn Chosen(props: &ChosenProps) -> Html {
         let baseline = store.work.baseline.parameter(key).ok()?.into();
         Some(controls(&store, &[baseline], &[store.work.scenario.parameter(key).ok()?]))
     };
-    html! { <section class="controls" aria-label="Settings">{for props.keys.iter().filter_map(control)}</section> }
+    html! { <div class="controls">{for props.keys.iter().filter_map(control)}</div> }
 }
 
 /// Parameters of one kind make a compact list, with their help said once.

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use crate::analysis::{Effect, Headline, Metric};
 use crate::service::Sampling;
 use crate::web::committee::{Comparing, progress, tone};
+use crate::web::host;
 use crate::web::outcome::use_outcome;
 use crate::web::state::{Action, Store, use_store};
 use crate::web::terms::term;
@@ -42,7 +43,7 @@ pub fn Summary() -> Html {
     let dispatcher = store.dispatcher();
     let onclick = move |_| dispatcher.dispatch(Action::Undo);
     html! {
-        <section class="summary" aria-label="Result" aria-busy={(!is_current).to_string()}>
+        <section class="summary" role={host::is_figure().then_some("group")} aria-label="Result" aria-busy={(!is_current).to_string()}>
             <p role="status" class={classes!(comparison.map(|_| "judged"))}>{sentence}</p>
             {for comparing.map(|comparing| grounds(&store, comparing, warnings))}
             <dl>{for headlines().zip(Metric::HEADLINES).map(headline)}</dl>
