@@ -62,8 +62,8 @@ pub fn job_button(label: &JobLabel, palette: &Palette, mover: &Mover) -> Html {
     let (mover, job) = (mover.clone(), label.job);
     let name = format!("Job {} of {}", label.id, label.user);
     html! {
-        <button class="job" aria-label={name.clone()} title={name} onclick={move |_| mover.dispatch(Move::Choose(Some(Subject::Job(job))))}>
-            {swatch(palette.ink(label.account))}<b>{&label.id}</b><span>{&label.user}</span>
+        <button class="job" title={name} onclick={move |_| mover.dispatch(Move::Choose(Some(Subject::Job(job))))}>
+            {swatch(palette.ink(label.account))}<b>{&label.id}</b>{" "}<span>{&label.user}</span>
         </button>
     }
 }

@@ -92,7 +92,7 @@ pub fn Tree() -> Html {
                     {picker(0, "One user")}{"and"}{picker(1, "Another user")}
                     <button class="link" onclick={move |_| stepper.set(next)}>{"Next step"}</button>
                 </div>
-                <ol class="scroller steps" aria-label="Steps">{for steps.iter().enumerate().map(item)}</ol>
+                <ol class="scroller steps" aria-label="Steps" tabindex="0">{for steps.iter().enumerate().map(item)}</ol>
             </div>
         </div>
     }

@@ -137,7 +137,7 @@ pub fn Submit() -> Html {
         <div class="watch">
             <div class="main" aria-busy={busy}>
                 <Transport><p>{"The job is submitted at the playhead."}</p></Transport>
-                <div class="scroller">{told.as_deref().map(starts)}</div>
+                <div class="scroller" tabindex="0">{told.as_deref().map(starts)}</div>
             </div>
             <div class="side question">
                 <h2>{"If I submitted this now"}</h2>
