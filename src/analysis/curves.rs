@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Unit;
 use super::machine::Machine;
 use super::tree::Tree;
-use crate::scenario::{Scenario, Time};
+use super::words::number;
+use crate::scenario::{Appetite, Scenario, Time};
 use crate::simulation::{Idle, Run, Sample};
 
 /// The run must have reached its horizon.
@@ -18,7 +19,7 @@ pub fn curves(scenario: &Scenario, run: &Run, view: &View) -> Curves {
     let is_chosen = |name: &String| view.parent.as_ref() == Some(name);
     let chosen = scenario.accounts.iter().position(|account| is_chosen(&account.name));
     let parent = chosen.unwrap_or_else(|| tree.top());
-    let (shown, row_of_account) = rows(&tree, parent);
+    let (shown, row_of_account) = rows(&tree, parent, &|| demands(scenario, run, &tree, &machine));
 
     let mut by_row = vec![grid.level(); shown.len()];
     let mut by_type = vec![grid.level(); machine.types.len()];
@@ -48,16 +49,24 @@ pub fn curves(scenario: &Scenario, run: &Run, view: &View) -> Curves {
         (0..grid.points).map(|at| gpu_types.iter().map(|each| series(each)[at]).sum()).collect()
     };
     let has_level_fs = run.samples.iter().all(|sample| !sample.level_fs.is_empty());
-    let account_curves = |(&account, in_use): (&usize, Level)| AccountCurves {
-        name: scenario.accounts[account].name.clone(),
-        has_children: account != parent && !tree.children[account].is_empty(),
-        fairshare: grid.sampled(&|sample| sample.factor[account]),
-        level_fs: match has_level_fs {
-            true => grid.sampled(&|each| each.level_fs[account].min(AccountCurves::LEVEL_FS_MAX)),
-            false => Vec::new(),
-        },
-        in_use: in_use.means(),
-        ceiling: machine.ceiling(scenario, &scenario.accounts[account]),
+    let account_curves = |(row, in_use): (&Vec<usize>, Level)| {
+        let mean = |value: fn(&Sample, usize) -> f32| {
+            grid.sampled(&|at| row.iter().map(|it| value(at, *it)).sum::<f32>() / row.len() as f32)
+        };
+        let alone = (row.len() == 1).then(|| (row[0], &scenario.accounts[row[0]]));
+        let others = || format!("{} others", number(row.len() as f64));
+        AccountCurves {
+            name: alone.map_or_else(others, |(_, account)| account.name.clone()),
+            has_children: alone
+                .is_some_and(|(it, _)| it != parent && !tree.children[it].is_empty()),
+            fairshare: mean(|sample, account| sample.factor[account]),
+            level_fs: match has_level_fs {
+                true => mean(|each, it| each.level_fs[it].min(AccountCurves::LEVEL_FS_MAX)),
+                false => Vec::new(),
+            },
+            in_use: in_use.means(),
+            ceiling: alone.and_then(|(_, account)| machine.ceiling(scenario, account)),
+        }
     };
     Curves {
         unit: machine.unit,
@@ -115,6 +124,11 @@ pub struct Curves {
     pub idle: IdleCauses<Vec<f32>>,
 }
 
+impl Curves {
+    /// Of more children than this, those that ask for least share the last curve.
+    pub const ACCOUNTS_MAX: usize = 100;
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct AccountCurves {
     pub name: String,
@@ -169,12 +183,48 @@ impl<T> IdleCauses<T> {
     }
 }
 
-/// The accounts that get a curve, and for every account the curve that its jobs count towards.
-fn rows(tree: &Tree, parent: usize) -> (Vec<usize>, Vec<Option<usize>>) {
-    let mut shown = tree.children[parent].clone();
+/// What each account and those below it ask for, which neither the policy nor the seed changes.
+fn demands(scenario: &Scenario, run: &Run, tree: &Tree, machine: &Machine) -> Vec<f64> {
+    let (workload, mut demands) = (run.workload, vec![0.0; tree.parents.len()]);
+    let mut add = |account, amount| tree.upwards(account).for_each(|it| demands[it] += amount);
+    if scenario.trace.is_some() {
+        for job in &workload.jobs {
+            let size = machine.asked(&workload.requests[job.request as usize]);
+            add(
+                tree.account_of_owner[job.owner as usize],
+                f64::from(size) * f64::from(job.run_time.0),
+            );
+        }
+    } else {
+        for (account, own) in scenario.accounts.iter().enumerate() {
+            let hours =
+                |it: &Appetite| if machine.unit == Unit::Gpu { it.gpu_hours } else { it.cpu_hours };
+            add(account, own.demand.as_ref().map_or(0.0, hours));
+        }
+    }
+    demands
+}
+
+/// The accounts of each curve, and for every account the curve that its jobs count towards.
+fn rows(
+    tree: &Tree,
+    parent: usize,
+    demands: &dyn Fn() -> Vec<f64>,
+) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {
+    let (mut own, mut others) = (tree.children[parent].clone(), Vec::new());
+    if own.len() > Curves::ACCOUNTS_MAX {
+        // No demand is negative, so the inverted bits sort the largest first.
+        let demands = demands();
+        let rank = |account: &usize| (!demands[*account].to_bits(), *account);
+        let mut ranks: Vec<(u64, usize)> = own.iter().map(rank).collect();
+        ranks.sort_unstable();
+        (own, others) = own.iter().partition(|it| rank(it) < ranks[Curves::ACCOUNTS_MAX - 1]);
+    }
+    let mut shown: Vec<Vec<usize>> = own.into_iter().map(|account| vec![account]).collect();
+    shown.extend((!others.is_empty()).then_some(others));
     let mut row_of_account = vec![None; tree.parents.len()];
-    for (row, &account) in shown.iter().enumerate() {
-        row_of_account[account] = Some(row);
+    for (row, accounts) in shown.iter().enumerate() {
+        accounts.iter().for_each(|account| row_of_account[*account] = Some(row));
     }
     for &account in &tree.top_down {
         let inherited = tree.parents[account].and_then(|above| row_of_account[above]);
@@ -182,7 +232,7 @@ fn rows(tree: &Tree, parent: usize) -> (Vec<usize>, Vec<Option<usize>>) {
     }
     if tree.account_of_owner.contains(&parent) {
         row_of_account[parent] = Some(shown.len());
-        shown.push(parent);
+        shown.push(vec![parent]);
     }
     (shown, row_of_account)
 }

@@ -2,14 +2,13 @@
 //! A blob is the trace for the requests after it, and an array an import.
 
 use gloo_events::EventListener;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::import::reader;
 use crate::service::{Refusal, Service};
 
 pub fn serve() {
-    let scope = || js_sys::global().unchecked_into::<DedicatedWorkerGlobalScope>();
     let mut service = Service::default();
     let on_message = move |event: &web_sys::Event| {
         let data = event.unchecked_ref::<MessageEvent>().data();
@@ -19,8 +18,9 @@ pub fn serve() {
             service = Service::new(reader::read_trace(bytes).ok().map(Into::into));
             return;
         }
-        if let Some(order) = data.dyn_ref() {
-            return reader::serve(order, &|reply| drop(scope().post_message(reply)));
+        if let Ok(order) = data.dyn_into() {
+            let reply = |reply: &JsValue| drop(scope().post_message(reply));
+            return yew::platform::spawn_local(reader::serve(order, reply));
         }
         let answer = serde_json::from_str(&text_of(event))
             .map_err(|error| Refusal(error.to_string()))
@@ -28,6 +28,10 @@ pub fn serve() {
         let _ = scope().post_message(&serde_json::to_string(&answer).unwrap_or_default().into());
     };
     EventListener::new(&scope(), "message", on_message).forget();
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
 }
 
 pub fn text_of(message: &web_sys::Event) -> String {

@@ -225,6 +225,8 @@ test("3,000 accounts make short lists with a search", async () => {
   const rows = Array.from({ length: 3000 }, (_, index) => `Account - 'lab${index}':Fairshare=${index + 1}\n`);
   const page = await imported({ "assoc.cfg": `Cluster - 'tern'\nParent - 'root'\n${rows.join("")}`, "nodes.conf": NODES });
   assert.equal(await page.getByRole("slider", { name: / share$/ }).count(), 24);
+  assert.equal(await page.locator(".legend tbody tr").count(), 100);
+  assert.ok(await button(page, "2,901 others").isVisible());
   await page.getByRole("region", { name: "Settings" }).getByRole("button", { name: "Accounts" }).click();
   await page.getByRole("region", { name: "Settings" }).getByRole("searchbox").fill("lab2718");
   assert.equal(await box(page, "lab2718 share, typed").inputValue(), "2,719");

@@ -173,7 +173,10 @@ impl Trace {
 
     /// About 35 bytes a job, for a browser's storage and its workers. They hold real names.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_extend(self, MAGIC.to_vec()).expect("a vector takes any number of bytes")
+        // Room for all at once, since wasm keeps the memory of every smaller copy.
+        let mut bytes = Vec::with_capacity(self.rows.len() * size_of::<Row>() + self.ids.len());
+        bytes.extend(MAGIC);
+        postcard::to_extend(self, bytes).expect("a vector takes any number of bytes")
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {

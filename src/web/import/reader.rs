@@ -1,6 +1,6 @@
 //! A disposable worker's side of an import. Its memory goes when it is terminated.
 
-use js_sys::{Array, Uint8Array};
+use js_sys::{Array, Reflect, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
@@ -13,7 +13,9 @@ use crate::formats::{
 };
 use crate::scenario::{ROOT, Scenario};
 
-const CHUNK_BYTES: usize = 1 << 20;
+const PROGRESS_STEP: f64 = 0.02;
+const UNREADABLE: &str =
+    "this cannot be read: it is a folder, or it has changed since it was chosen";
 
 #[wasm_bindgen]
 extern "C" {
@@ -21,11 +23,15 @@ extern "C" {
     #[wasm_bindgen(constructor)]
     fn new() -> FileReaderSync;
     #[wasm_bindgen(method, catch, js_name = readAsArrayBuffer)]
-    fn read(this: &FileReaderSync, blob: &Blob) -> Result<Buffer, JsValue>;
+    fn read(this: &FileReaderSync, blob: &Blob) -> Result<JsValue, JsValue>;
 
-    type Buffer;
-    #[wasm_bindgen(method, catch)]
-    fn transfer(this: &Buffer, length: u32) -> Result<(), JsValue>;
+    type Stream;
+    #[wasm_bindgen(method)]
+    fn stream(this: &GivenFile) -> Stream;
+    #[wasm_bindgen(method, js_name = getReader)]
+    fn reader(this: &Stream) -> Stream;
+    #[wasm_bindgen(method, catch, js_name = read)]
+    async fn next(this: &Stream) -> Result<JsValue, JsValue>;
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -62,13 +68,13 @@ pub struct Found {
 /// The message is an [`Order`] as JSON, the files, the trace that they gave before, and that of the
 /// order's base. Each reply is the part read so far, and the last a [`Report`] as JSON with the
 /// bytes of a trace that was read.
-pub fn serve(message: &Array, reply: &dyn Fn(&JsValue)) {
+pub async fn serve(message: Array, reply: fn(&JsValue)) {
     let order = serde_json::from_str(&message.get(0).as_string().unwrap_or_default());
     let mut reading = Reading { reply, report: Report::default(), bytes: None };
     let files =
         message.get(1).unchecked_into::<Array>().iter().map(JsCast::unchecked_into).collect();
     let [known, of_base] = [2, 3].map(|index| message.get(index).dyn_into().ok());
-    match reading.import(order.unwrap_or_default(), files, known, of_base) {
+    match reading.import(order.unwrap_or_default(), files, known, of_base).await {
         Ok(found) => reading.report.found = Some(found),
         Err(error) => reading.report.error = Some(error),
     }
@@ -77,17 +83,17 @@ pub fn serve(message: &Array, reply: &dyn Fn(&JsValue)) {
 }
 
 pub fn read_trace(bytes: &Blob) -> formats::Result<Trace> {
-    Trace::from_bytes(&read(bytes, 0.0, usize::MAX)?)
+    Trace::from_bytes(&read(bytes, usize::MAX)?)
 }
 
-struct Reading<'a> {
-    reply: &'a dyn Fn(&JsValue),
+struct Reading {
+    reply: fn(&JsValue),
     report: Report,
     bytes: Option<Blob>,
 }
 
-impl Reading<'_> {
-    fn import(
+impl Reading {
+    async fn import(
         &mut self,
         Order { mut base, mut columns, placement }: Order,
         given: Vec<GivenFile>,
@@ -107,7 +113,7 @@ impl Reading<'_> {
         }
         let trace = match (traced, known) {
             (Some(_), Some(known)) => Some(read_trace(&known)?),
-            (Some(file), None) => Some(self.stream(&file, &columns)?),
+            (Some(file), None) => Some(self.stream(&file, &columns).await?),
             (None, _) => {
                 of_base.filter(|_| document.is_none()).map(|it| read_trace(&it)).transpose()?
             }
@@ -139,7 +145,7 @@ impl Reading<'_> {
         let (mut files, mut traced) = (Vec::new(), None::<GivenFile>);
         for file in given {
             let name = file.name();
-            let start = |length| read(&file, 0.0, length).map_err(|error| error.in_file(&name));
+            let start = |length| read(&file, length).map_err(|error| error.in_file(&name));
             let head = start(HEAD_BYTES)?;
             if !formats::is_trace(&head) {
                 files.push(File { bytes: start(MAX_FILE_BYTES + 1)?, name });
@@ -153,13 +159,20 @@ impl Reading<'_> {
         Ok((files, traced))
     }
 
-    fn stream(&mut self, file: &GivenFile, columns: &Columns) -> formats::Result<Trace> {
-        let (name, size, mut from) = (file.name(), file.size(), 0.0);
-        let mut reader = TraceReader::new(&name, columns);
-        while from < size {
-            reader.push(&read(file, from, CHUNK_BYTES).map_err(|error| error.in_file(&name))?)?;
-            from += CHUNK_BYTES as f64;
-            (self.reply)(&(from / size).min(1.0).into());
+    /// `FileReaderSync` would hold every chunk until the worker is next idle.
+    async fn stream(&mut self, file: &GivenFile, columns: &Columns) -> formats::Result<Trace> {
+        let (name, chunks) = (file.name(), file.stream().reader());
+        let (mut reader, mut length, mut told) = (TraceReader::new(&name, columns), 0.0, 0.0);
+        loop {
+            let next = chunks.next().await.and_then(|next| Reflect::get(&next, &"value".into()));
+            let next = next.map_err(|_| Error::new(UNREADABLE).in_file(&name))?;
+            let Some(chunk) = next.dyn_ref::<Uint8Array>() else { break };
+            reader.push(&chunk.to_vec())?;
+            length += f64::from(chunk.length());
+            if length / file.size() > told + PROGRESS_STEP {
+                told = length / file.size();
+                (self.reply)(&told.into());
+            }
         }
         let trace = reader.finish()?;
         let parts = Array::of1(&Uint8Array::from(&*trace.to_bytes()));
@@ -169,17 +182,8 @@ impl Reading<'_> {
     }
 }
 
-fn read(blob: &Blob, from: f64, length: usize) -> formats::Result<Vec<u8>> {
-    let part = blob.slice_with_f64_and_f64(from, from + length as f64);
-    match part.and_then(|part| FileReaderSync::new().read(&part)) {
-        Ok(buffer) => {
-            let bytes = Uint8Array::new(&buffer).to_vec();
-            // Frees it now: the collector would let a large file's chunks pile up.
-            let _ = buffer.transfer(0);
-            Ok(bytes)
-        }
-        Err(_) => Err(Error::new(
-            "this cannot be read: it is a folder, or it has changed since it was chosen",
-        )),
-    }
+fn read(blob: &Blob, length: usize) -> formats::Result<Vec<u8>> {
+    let part = blob.slice_with_f64_and_f64(0.0, length as f64);
+    let buffer = part.and_then(|part| FileReaderSync::new().read(&part));
+    buffer.map(|buffer| Uint8Array::new(&buffer).to_vec()).map_err(|_| Error::new(UNREADABLE))
 }
