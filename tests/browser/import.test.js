@@ -134,13 +134,13 @@ test("a reload keeps the trace and real names, and a link elsewhere asks for the
 test("a week is chosen, and simulated stands beside recorded", async () => {
   const page = await site.open();
   await drop(page, CLUSTER);
-  await page.getByLabel("Period").selectOption({ label: "Week of 2027-01-11: 1,400 jobs, 1,400 hours of use" });
+  await page.getByRole("combobox", { name: "Period" }).selectOption({ label: "Week of 2027-01-11: 1,400 jobs, 1,400 hours of use" });
   await open(page);
   await page.getByText("from 2027-01-11").waitFor();
   await button(page, "Week and accuracy").click();
   // 1,400 GPU-hours of 16 x 168.
   assert.match(await dialog(page).getByRole("table").innerText(), /Recorded\s+52\.1%\s+10 min.*Simulated\s+52\.1%/s);
-  await page.getByLabel("Period").selectOption({ index: 2 });
+  await page.getByRole("combobox", { name: "Period" }).selectOption({ index: 2 });
   await page.getByText("from 2027-01-18").waitFor();
 });
 

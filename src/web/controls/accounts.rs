@@ -11,7 +11,7 @@ use crate::analysis::words::count;
 use crate::formats::forms::Form;
 use crate::scenario::{Group, Like, NewMember, Scenario, Unit, User};
 use crate::web::dialog::Dialog;
-use crate::web::fields::{Chooser, Fold, select};
+use crate::web::fields::{Chooser, Fold, select, value_of};
 use crate::web::state::{Action, Store, Work, use_store};
 use crate::web::widgets::{sentence, table};
 
@@ -133,7 +133,9 @@ fn MemberForm(props: &MemberProps) -> Html {
     let field = |index: usize, label: &str| {
         let all = typed.clone();
         let set = Callback::from(move |text| all.borrow_mut()[index] = text);
-        text_box(label, &typed.borrow()[index], "", set)
+        // Each key counts, so that a redraw loses nothing.
+        let oninput = set.reform(|event: InputEvent| value_of(&event));
+        html! { <div {oninput}>{text_box(label, &typed.borrow()[index], "", set)}</div> }
     };
     let setter = model.setter();
     let boxes = html! {
