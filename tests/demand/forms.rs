@@ -1,3 +1,4 @@
+use fairshare_explorer::analysis::{View, curves};
 use fairshare_explorer::formats::forms::Form;
 use fairshare_explorer::scenario::{
     Event, Group, Happening, Limit, LimitValue, List, Memory, Scenario, Tres, presets,
@@ -5,7 +6,7 @@ use fairshare_explorer::scenario::{
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::preset;
+use crate::{preset, simulate};
 
 const LISTS: [List; 4] = [List::Nodes, List::Partitions, List::Qos, List::Kinds];
 
@@ -127,6 +128,25 @@ fn kempners_caps_are_its_ceilings() {
     let shown: Vec<_> = ceilings.iter().map(|it| (&*it.label, &*it.text)).collect();
     assert_eq!(shown, [("GPU ceiling", "96"), ("GPUs per user", "16")]);
     assert_eq!(scenario.priority.weight_tres[&Tres::GpuType("h200".into())], 500.0);
+}
+
+#[test]
+fn past_a_hundred_members_those_that_ask_for_least_share_a_curve() {
+    let mut scenario = preset("empire-ai", &[("Days", "1"), ("WarmUp", "1"), ("Load", "0.5")]);
+    for number in 1..=110 {
+        let name = format!("lab{number}");
+        scenario.add_account(&name, "root").unwrap();
+        scenario.add_demand(&name).unwrap();
+        scenario.set(&format!("GPUHours.{name}"), &number.to_string()).unwrap();
+    }
+    let curves = curves(&scenario, &simulate(&scenario).run(), &View::default());
+    let name = |row: usize| &curves.accounts[row].name;
+    assert_eq!([name(0), name(10), name(98), name(99)], ["alder", "lab22", "lab110", "21 others"]);
+    for (point, all) in curves.in_use.iter().enumerate() {
+        assert!(
+            (curves.accounts.iter().map(|it| it.in_use[point]).sum::<f32>() - all).abs() < 0.01
+        );
+    }
 }
 
 proptest! {

@@ -25,6 +25,10 @@ extern "C" {
     #[wasm_bindgen(method, catch, js_name = readAsArrayBuffer)]
     fn read(this: &FileReaderSync, blob: &Blob) -> Result<JsValue, JsValue>;
 
+    /// An array with a view of the bytes and no copy, good until the next allocation.
+    #[wasm_bindgen(js_namespace = Array, js_name = of)]
+    fn viewing(bytes: &[u8]) -> Array;
+
     type Stream;
     #[wasm_bindgen(method)]
     fn stream(this: &GivenFile) -> Stream;
@@ -175,8 +179,7 @@ impl Reading {
             }
         }
         let trace = reader.finish()?;
-        let parts = Array::of1(&Uint8Array::from(&*trace.to_bytes()));
-        let bytes = Blob::new_with_u8_array_sequence(&parts);
+        let bytes = Blob::new_with_u8_array_sequence(&viewing(&trace.to_bytes()));
         self.bytes = Some(bytes.map_err(|_| Error::new("the browser has no room for the jobs"))?);
         Ok(trace)
     }
