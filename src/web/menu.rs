@@ -8,12 +8,12 @@ use super::export::Export;
 use super::import::{IMPORT, Import, use_arrivals};
 use super::state::{Action, use_store};
 use super::storage::{Kept, Save};
-use super::widgets::icon;
+use super::widgets::{Labelled, icon};
 
 const MENU_ICON: &str = "M2.5 4h11M2.5 8h11M2.5 12h11";
 
 /// Each item's label and its dialog's content. `Action::Show(Some(label))` opens one from anywhere.
-const ITEMS: &[(&str, fn() -> Html)] = &[
+const ITEMS: &[Labelled] = &[
     (IMPORT, || html! { <Import /> }),
     ("Save as a file", || html! { <Save /> }),
     ("Work kept in this browser", || html! { <Kept /> }),

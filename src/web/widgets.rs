@@ -13,6 +13,9 @@ pub const REDO_ICON: &str = "M10 3l3.5 3.5L10 10M13 6.5H6.5a3.5 3.5 0 0 0 0 7H9"
 pub const RESET_ICON: &str = "M2.5 2.5v3.3h3.3M2.9 5.8A5.5 5.5 0 1 1 2.6 9";
 pub const WEEK_ICON: &str = "M2.5 4h11v9.5h-11zM2.5 7h11M5.5 2.2v3M10.5 2.2v3";
 
+/// A tab's or a dialog's label, and what it shows.
+pub type Labelled = (&'static str, fn() -> Html);
+
 /// An outline on a 16-pixel square.
 pub fn icon(outline: &'static str) -> Html {
     html! { <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d={outline} /></svg> }

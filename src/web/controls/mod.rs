@@ -13,13 +13,13 @@ use yew::prelude::*;
 use super::fields::{Fold, Narrowed};
 use super::state::{Store, use_store};
 use super::terms::term;
-use super::widgets::switch;
+use super::widgets::{Labelled, switch};
 use crate::scenario::{Group, Parameter, Place, Scenario, Value};
 pub use cluster::Entries;
 use control::Control;
 
 /// Each tab's name and what it shows. Assumptions are kept apart from policy.
-const TABS: &[(&str, fn() -> Html)] = &[
+const TABS: &[Labelled] = &[
     ("Main", || html!(<MainTab />)),
     ("Policy", cluster::policy_tab),
     ("Cluster", cluster::cluster_tab),

@@ -9,6 +9,7 @@ use super::import::IMPORT;
 use super::pool::Pool;
 use super::state::{Action, use_store};
 use super::storage::{KeptTrace, find_trace, trace_key};
+use super::widgets::Labelled;
 use crate::formats::time_stamp;
 pub use dialogs::week_select;
 
@@ -53,7 +54,7 @@ pub fn use_replay() -> Replay {
 pub fn TraceBar() -> Html {
     let (store, replay) = (use_store(), use_replay());
     let pool: Pool = use_context().expect("the app provides the pool");
-    let open = use_state(|| None::<(&'static str, fn() -> Html)>);
+    let open = use_state(|| None::<Labelled>);
     let source = store.work.scenario.trace.as_ref();
     // While rendering, which comes before the effects that ask for runs.
     pool.set_trace(source.map(trace_key), replay.kept().map(KeptTrace::bytes));
