@@ -40,6 +40,24 @@ pub fn Fold(props: &FoldProps) -> Html {
     }
 }
 
+#[derive(PartialEq, Properties)]
+pub struct TextBoxProps {
+    pub label: String,
+    pub text: String,
+    pub onchange: Callback<Event>,
+}
+
+/// Yew puts an input's `value` back at every redraw, which would wipe what is being typed while
+/// results arrive. This writes the text only when it changes.
+#[component]
+pub fn TextBox(props: &TextBoxProps) -> Html {
+    let node = use_node_ref();
+    use_effect_with((node.clone(), props.label.clone(), props.text.clone()), |(node, _, text)| {
+        node.cast::<HtmlInputElement>().inspect(|input| input.set_value(text));
+    });
+    html! { <input ref={node} type="text" aria-label={props.label.clone()} onchange={&props.onchange} /> }
+}
+
 pub fn checkbox(label: &str, checked: bool, on_toggle: Callback<bool>) -> Html {
     let onchange = on_toggle.reform(move |_| !checked);
     html! { <label class="check"><input type="checkbox" {checked} {onchange} />{label}</label> }

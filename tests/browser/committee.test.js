@@ -133,7 +133,10 @@ test("proposals are named, set side by side, pinned, and travel in the link", as
   for (const [index, ceiling] of ["48", "64"].entries()) {
     await type(page, "GPU ceiling", ceiling);
     await button(page, "Keep as a proposal").click();
+    await page.getByText(`Proposal ${index + 1}`, { exact: true }).last().waitFor();
     await page.getByLabel(`Name of proposal ${index + 1}`).fill(`<b>${ceiling}`);
+    // Results that arrive meanwhile must leave the typing alone.
+    await page.getByRole("list", { name: "Verdicts" }).locator("p").nth(index).waitFor();
     await page.keyboard.press("Enter");
   }
   page = await site.open(await link(page));

@@ -13,7 +13,7 @@ use crate::analysis::{Effect, Metric, Unit};
 use crate::formats::scenario_file::{Agenda, Proposal};
 use crate::service::Comparison;
 use crate::web::address;
-use crate::web::fields::select;
+use crate::web::fields::{TextBox, select};
 use crate::web::state::{Action, Store, use_store};
 
 #[component]
@@ -67,7 +67,7 @@ fn shelf(store: &Store) -> Html {
         let remove = revise(store, move |work, _| drop(work.proposals.remove(index)));
         html! {
             <li class={classes!(is_open.then_some("open"))}>
-                <input type="text" maxlength="60" aria-label={format!("Name of proposal {}", index + 1)} value={name.clone()} onchange={rename} />
+                <TextBox label={format!("Name of proposal {}", index + 1)} text={name.clone()} onchange={rename} />
                 <button class="link" aria-label={format!("Open {name}")} disabled={is_open} onclick={open}>{"Open"}</button>
                 <button aria-label={format!("Remove {name}")} onclick={remove}>{"×"}</button>
             </li>

@@ -11,7 +11,7 @@ use super::sweep_charts::charts;
 use crate::analysis::{Metric, Subject};
 use crate::scenario::{Group, Parameter, Scenario, Unit};
 use crate::service::{Axis, Figure, Refusal, Sweep};
-use crate::web::fields::{select, value_of};
+use crate::web::fields::{TextBox, select, value_of};
 use crate::web::state::{Store, use_store};
 
 const MOST_OPTIONS: usize = 1_000;
@@ -137,7 +137,7 @@ fn span_picks(
         html! {
             <label class="field">
                 <span>{word}</span>
-                <input type="text" aria-label={format!("{} {word}", parameter.label)} value={end_text(parameter, span, end)} {onchange} />
+                <TextBox label={format!("{} {word}", parameter.label)} text={end_text(parameter, span, end)} {onchange} />
                 <span>{(end == 1).then(|| parameter.unit.name())}</span>
             </label>
         }
