@@ -173,7 +173,7 @@ test("a sweep gives curves and heat maps whose points can be adopted", async () 
   await alder.getByRole("button", { name: /^Adopt GPU ceiling 192/ }).waitFor();
   await alder.getByRole("button", { name: /^Adopt GPU ceiling 72/ }).click();
   assert.equal(await box(page, "GPU ceiling").inputValue(), "72");
-  assert.equal(await alder.getByRole("button").count(), 7);
+  assert.equal(await alder.getByRole("button", { name: /^Adopt/ }).count(), 7);
   await pick(page, "and", "Age weight");
   await pick(page, "of", "the whole cluster");
   await button(page, "Run the sweep").click();
