@@ -9,8 +9,8 @@ import { drag, openSite, settled } from "../tests/browser/site.js";
 const PRESET_SEEDS = 15;
 const TRACES = [
   { name: "week", seeds: 5, options: [] },
-  { name: "overloaded", seeds: 3, options: ["--load", "1.3"] },
-  { name: "100000-jobs", seeds: 1, options: ["--jobs", "100000", "--days", "70"] },
+  { name: "overloaded", seeds: 5, options: ["--load", "1.3"] },
+  { name: "100000-jobs", seeds: 5, options: ["--jobs", "100000", "--days", "70"] },
 ];
 
 /** @type {(values: number[], part: number) => number} */
@@ -50,7 +50,7 @@ async function timeRuns({ line, presetSeeds }) {
     if (data.startsWith('{"Err"')) throw new Error(data);
     return performance.now() - start;
   }
-  await time({ SetTrace: trace });
+  if (trace) worker.postMessage(await (await fetch(`data:;base64,${trace}`)).blob());
   const runs = [];
   for (let run = -3; run < (trace ? 1 : presetSeeds); run++) {
     // Another seed is another scenario, so nothing is answered from a cache.
@@ -131,9 +131,10 @@ const site = await openSite();
 try {
   console.log(`Chromium ${site.browser.version()}, ${cpus().length} cores of ${cpus()[0].model}`);
   const page = await site.open();
-  console.table(await timeSliders(page));
-  console.table(await timeVerdicts(page));
-  console.table(await timeSimulations(page));
+  const parts = { sliders: timeSliders, verdicts: timeVerdicts, simulations: timeSimulations };
+  for (const [name, time] of Object.entries(parts)) {
+    if ((process.argv[2] ?? name) === name) console.table(await time(page));
+  }
 } finally {
   await site.close();
 }

@@ -53,8 +53,6 @@ pub enum Request {
     Explain { scenario: Arc<Scenario>, question: Question },
     /// One of the runs that a [`Study`] or a [`Sweep`] lists.
     Trial(Trial),
-    /// Holds the jobs for every later scenario that replays a trace.
-    SetTrace(Option<Arc<Trace>>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,7 +61,6 @@ pub enum Answer {
     Figures(Box<Week>),
     Explanation(Box<Explanation>),
     Summary(Arc<Summary>),
-    TraceSet,
 }
 
 /// The figures of one period, and what to say about them.
@@ -136,10 +133,6 @@ impl Service {
                 Answer::Explanation(Box::new(self.explain(&scenario, question)?))
             }
             Request::Trial(trial) => Answer::Summary(self.summary(&trial)?),
-            Request::SetTrace(trace) => {
-                *self = Self::new(trace);
-                Answer::TraceSet
-            }
         })
     }
 
