@@ -11,7 +11,7 @@ use crate::scenario::Time;
 use crate::scheduler::Mode;
 use crate::scheduler::model::{Model, Shape};
 use crate::scheduler::placement::Placement;
-use crate::scheduler::state::{Entry, NEVER, State, Tenant};
+use crate::scheduler::state::{Entry, NEVER, Release, State};
 
 /// The first batch of job ends is this long, and is aligned to a grid of the same step.
 const BATCH: Time = 30;
@@ -26,11 +26,11 @@ pub struct Lessons {
     /// plan only fills up, so this never stops being true.
     not_before: SmallVec<[(Time, Time); 8]>,
     /// Time limits that found no slot under these versions of the plan and the machine.
-    failed: ((u64, u64), SmallVec<[Time; 8]>),
+    failed: (u64, SmallVec<[Time; 8]>),
 }
 
 impl Lessons {
-    fn not_before(&mut self, pass_number: u64, versions: (u64, u64), time_limit: Time) -> Time {
+    fn not_before(&mut self, pass_number: u64, versions: u64, time_limit: Time) -> Time {
         if self.pass_number != pass_number {
             self.pass_number = pass_number;
             self.not_before.clear();
@@ -49,7 +49,7 @@ impl Lessons {
         }
     }
 
-    fn note_failure(&mut self, versions: (u64, u64), time_limit: Time) {
+    fn note_failure(&mut self, versions: u64, time_limit: Time) {
         if self.failed.0 != versions {
             self.failed.0 = versions;
             self.failed.1.clear();
@@ -72,7 +72,7 @@ impl<W: Words> Search<W> {
     ) -> Option<Slot<W>> {
         let (shape, time_limit) = (&model.shapes[entry.shape as usize], entry.time_limit());
         let learns = state.mode != Mode::NoShortcuts && !held;
-        let versions = (self.plan.version(), state.machine.version());
+        let versions = self.versions(state);
         let lessons = &mut self.lessons[entry.shape as usize];
         let known = if learns {
             lessons.not_before(self.pass_number, versions, time_limit)
@@ -174,20 +174,22 @@ impl<W: Words> SlotSearch<'_, W> {
     ) -> Option<Slot<W>> {
         let Self { model, state, shape, room, .. } = *self;
         let preemptor = model.needs[shape.need_preempting as usize].preemptor;
-        let tenants = state.machine.tenants();
-        let counts =
-            |tenant: &&Tenant| open.contains(tenant.node) && !tenant.yields_to(model, preemptor);
+        let releases = state.machine.releases();
+        let counts = |it: &&Release| {
+            open.contains(it.node) && !state.machine.yields_to(model, it, preemptor)
+        };
         let mut not_before = room.first_with(in_time, shape.sizing.min_nodes);
         loop {
-            let (mut start, mut released_until, mut rest) = (state.now, -NEVER, tenants);
+            let (mut start, mut released_until, mut rest) = (state.now, -NEVER, releases);
             if let Some(needed) = not_before {
                 if needed > latest {
                     return None;
                 }
-                let batch_end = batch_end(model, tenants.iter().find(counts)?.expected_end, needed);
+                let batch_end =
+                    batch_end(model, releases.iter().find(counts)?.expected_end, needed);
                 let released;
                 (released, rest) =
-                    tenants.split_at(tenants.partition_point(|it| it.expected_end <= batch_end));
+                    releases.split_at(releases.partition_point(|it| it.expected_end <= batch_end));
                 released_until = released.iter().rfind(counts)?.expected_end;
                 // A job that has outrun its limit is expected to end at any moment.
                 start = released_until.max(state.now + 1);

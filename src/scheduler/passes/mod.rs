@@ -119,6 +119,11 @@ impl<W: Words> Search<W> {
         worth_it
     }
 
+    /// Both only grow, so the sum changes whenever the plan or the machine does.
+    fn versions(&self, state: &State) -> u64 {
+        self.plan.version() + state.machine.version()
+    }
+
     /// The nodes that could take a part of the shape now, by preempting if need be.
     #[inline]
     fn with_room(&mut self, model: &Model, state: &State, shape: &Shape) -> NodeSet<W> {

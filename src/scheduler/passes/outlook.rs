@@ -1,6 +1,8 @@
 //! How much of a backfill pass can still affect a start. The plan is thrown away when the pass ends,
 //! so the rest need not be worked out.
 
+use std::ops::Range;
+
 use super::node_set::{NodeSet, Words};
 use super::survey::Survey;
 use super::{Search, could_hold};
@@ -31,7 +33,7 @@ struct Hope<W> {
 /// For one shape, and only under these versions of the plan and the machine.
 #[derive(Clone, Copy, Default)]
 pub struct LongestLimit {
-    versions: (u64, u64),
+    versions: u64,
     /// The time limit must be shorter than this.
     below: Time,
 }
@@ -73,9 +75,12 @@ impl<W: Words> Search<W> {
             return (next < outlook.end).then_some(next);
         }
         while outlook.hope.is_none() && outlook.end > next {
-            outlook.hope = self.hope_of(model, state, self.entry_at(state, outlook.end - 1));
-            outlook.clear_from = outlook.end - 1;
-            outlook.end -= usize::from(outlook.hope.is_none());
+            outlook.end = self.end_of_those_in_doubt(state, next..outlook.end);
+            if outlook.end > next {
+                outlook.hope = self.hope_of(model, state, self.entry_at(state, outlook.end - 1));
+                outlook.clear_from = outlook.end - 1;
+                outlook.end -= usize::from(outlook.hope.is_none());
+            }
         }
         let hope = outlook.hope.as_ref().filter(|_| next < outlook.end)?;
         if self.survey.was_capped {
@@ -98,6 +103,18 @@ impl<W: Words> Search<W> {
         Some(if outlook.clear_from <= next && plan_cannot_fill { last } else { next })
     }
 
+    /// Passes over the last entries that are already known to be too long to start. Most are.
+    fn end_of_those_in_doubt(&self, state: &State, range: Range<usize>) -> usize {
+        let (entries, versions) = (state.queue.entries(), self.versions(state));
+        let in_doubt = |&position: &u32| {
+            let entry = &entries[position as usize];
+            let longest = self.longest_to_start[entry.shape as usize];
+            (longest.versions != versions) | (entry.time_limit() < longest.below)
+        };
+        let last = self.survey.to_try[range.clone()].iter().rposition(in_doubt);
+        range.start + last.map_or(0, |last| last + 1)
+    }
+
     fn entry_at<'a>(&self, state: &'a State, index: usize) -> &'a Entry {
         &state.queue.entries()[self.survey.to_try[index] as usize]
     }
@@ -106,7 +123,7 @@ impl<W: Words> Search<W> {
     #[inline]
     fn hope_of(&mut self, model: &Model, state: &State, entry: &Entry) -> Option<Hope<W>> {
         let shape = &model.shapes[entry.shape as usize];
-        let versions = (self.plan.version(), state.machine.version());
+        let versions = self.versions(state);
         if self.longest_to_start[entry.shape as usize].versions != versions {
             let nodes = self.with_room(model, state, shape);
             let runs_out =
@@ -133,7 +150,7 @@ impl<W: Words> Search<W> {
         hope: &Hope<W>,
     ) -> bool {
         // The hope changes only with the plan or the machine.
-        let versions = (self.plan.version(), state.machine.version());
+        let versions = self.versions(state);
         if self.longest_to_obstruct[entry.shape as usize].versions != versions {
             let below = self.hole_near(model, state, entry, hope).unwrap_or(0);
             self.longest_to_obstruct[entry.shape as usize] = LongestLimit { versions, below };

@@ -1,5 +1,6 @@
 //! Which entries a backfill pass tries, given the caps on how many.
 
+use crate::scheduler::Mode;
 use crate::scheduler::model::Model;
 use crate::scheduler::state::State;
 
@@ -9,6 +10,8 @@ pub struct Survey {
     pub to_try: Vec<u32>,
     /// Whether a cap left out any entry. A start can then bring new ones in.
     pub was_capped: bool,
+    /// Whether only their number can keep entries from being tried.
+    is_plain: bool,
     tallies: Vec<u32>,
     /// Each tally that was raised, and for which of `to_try`.
     raised: Vec<(usize, u32)>,
@@ -19,6 +22,10 @@ impl Survey {
         Self {
             to_try: Vec::new(),
             was_capped: false,
+            is_plain: model
+                .classes
+                .iter()
+                .all(|class| class.backfill_caps.is_empty() && class.gates.before_trial.is_empty()),
             tallies: vec![0; model.tallies],
             raised: Vec::new(),
         }
@@ -32,10 +39,17 @@ impl Survey {
             self.tallies[tally as usize] -= 1;
         }
         let settings = &model.scenario.scheduling;
+        let (entries, most) = (state.queue.entries(), settings.bf_max_job_test as usize);
+        if self.is_plain && state.mode != Mode::NoShortcuts {
+            let end = entries.len().min(position + most - kept);
+            self.to_try.extend(position as u32..end as u32);
+            self.was_capped = end < entries.len();
+            return;
+        }
         // Neighbours are often alike, and then a limit holds all or none of them.
         let mut last = (u32::MAX, false);
-        for (entry, position) in state.queue.entries().range(position..).zip(position as u32..) {
-            if self.to_try.len() >= settings.bf_max_job_test as usize {
+        for (entry, position) in entries[position..].iter().zip(position as u32..) {
+            if self.to_try.len() >= most {
                 self.was_capped = true;
                 break;
             }

@@ -25,7 +25,7 @@ impl State {
     fn hand_over_running(&mut self, model: &Model) {
         let earlier_machine = std::mem::replace(&mut self.machine, Machine::new(&model.cluster));
         self.machine.inherit_outages(&earlier_machine);
-        for charged in std::mem::take(&mut self.running) {
+        for charged in std::mem::take(&mut self.running).iter() {
             let job = charged.job;
             let partition = self.attempt(job).partition;
             let classes = model.classes_of(job).expect("the change leaves every job a class");

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::NEVER;
+use super::{NEVER, Strip};
 use crate::scenario::Time;
 use crate::scheduler::model::{Cluster, Model};
 use crate::scheduler::{Part, Resources};
@@ -10,8 +10,8 @@ use crate::scheduler::{Part, Resources};
 #[derive(Clone)]
 pub struct Machine {
     nodes: Vec<Node>,
-    /// Every tenant of every node, by expected end and then by job.
-    tenants: Vec<Tenant>,
+    /// One for every tenant of every node, by expected end and then by job.
+    releases: Strip<Release>,
     /// The nodes that changed last, as a ring, so that a cache can catch up on those alone.
     changes: Vec<u32>,
     version: u64,
@@ -31,7 +31,6 @@ pub struct Tenant {
     /// From the time limit: the scheduler never knows the real run time.
     pub expected_end: Time,
     pub job: u32,
-    pub node: u32,
     pub held: Resources,
     /// Its party, once it may be preempted.
     pub victim: Option<u32>,
@@ -43,13 +42,21 @@ impl Tenant {
     }
 }
 
+/// As little of a tenant as a forecast needs, since there may be tens of thousands to keep in order.
+#[derive(Clone, Copy)]
+pub struct Release {
+    pub expected_end: Time,
+    pub job: u32,
+    pub node: u32,
+}
+
 impl Machine {
     pub fn new(cluster: &Cluster) -> Self {
         let empty = |&free| Node { free, tenants: SmallVec::new(), outages: 0 };
         let ring = cluster.node_count().next_power_of_two();
         Self {
             nodes: cluster.capacity.iter().map(empty).collect(),
-            tenants: Vec::new(),
+            releases: Strip::default(),
             changes: vec![0; ring],
             version: 0,
         }
@@ -63,8 +70,14 @@ impl Machine {
         self.nodes[node as usize].free
     }
 
-    pub fn tenants(&self) -> &[Tenant] {
-        &self.tenants
+    pub fn releases(&self) -> &[Release] {
+        &self.releases
+    }
+
+    #[inline]
+    pub fn yields_to(&self, model: &Model, release: &Release, preemptor: Option<u32>) -> bool {
+        let yields = |it: &Tenant| it.job == release.job && it.yields_to(model, preemptor);
+        preemptor.is_some() && self.tenants_of(release.node).iter().any(yields)
     }
 
     pub fn tenants_of(&self, node: u32) -> &[Tenant] {
@@ -118,15 +131,14 @@ impl Machine {
     }
 
     pub fn occupy(&mut self, job: u32, parts: &[Part], expected_end: Time, victim: Option<u32>) {
-        let tenant =
-            |part: &Part| Tenant { expected_end, job, node: part.node, held: part.held, victim };
+        let release = |part: &Part| Release { expected_end, job, node: part.node };
         let at = self.position_of(job, expected_end);
-        self.tenants.splice(at..at, parts.iter().map(tenant));
+        self.releases.insert_all(at, parts.iter().map(release));
         for part in parts {
             let node = &mut self.nodes[part.node as usize];
             node.free -= part.held;
             let at = node.tenants.partition_point(|other| other.expected_end <= expected_end);
-            node.tenants.insert(at, tenant(part));
+            node.tenants.insert(at, Tenant { expected_end, job, held: part.held, victim });
             self.note_change(part.node);
         }
     }
@@ -143,13 +155,12 @@ impl Machine {
             self.note_change(part.node);
         }
         let at = self.position_of(job, expected_end);
-        self.tenants.drain(at..at + parts.len());
+        self.releases.remove_all(at..at + parts.len());
         expected_end
     }
 
     fn position_of(&self, job: u32, expected_end: Time) -> usize {
-        self.tenants
-            .partition_point(|tenant| (tenant.expected_end, tenant.job) < (expected_end, job))
+        self.releases.partition_point(|it| (it.expected_end, it.job) < (expected_end, job))
     }
 
     /// Outages may overlap; a node returns when the last one ends.

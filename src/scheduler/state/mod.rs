@@ -5,12 +5,13 @@ mod limits;
 mod machine;
 mod queue;
 mod running;
+mod strip;
 mod submission;
 mod tick;
 mod timers;
 
 pub use limits::{Ask, Counters};
-pub use machine::{Machine, Tenant};
+pub use machine::{Machine, Release};
 pub use queue::{Entry, Queue};
 pub use submission::obstacle;
 pub use timers::Timers;
@@ -18,6 +19,8 @@ pub use timers::Timers;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::ops::Range;
+
+use strip::Strip;
 
 use super::fairshare::Fairshare;
 use super::model::Model;
@@ -44,7 +47,7 @@ pub struct State {
     /// Jobs that an accrue limit keeps from ageing, oldest first.
     awaiting_accrual: Vec<u32>,
     /// Oldest record first.
-    running: Vec<Charged>,
+    running: Strip<Charged>,
     pub machine: Machine,
     pub counters: Counters,
     pub fairshare: Fairshare,
@@ -141,7 +144,7 @@ impl State {
             parked: Vec::new(),
             deferred: BTreeMap::new(),
             awaiting_accrual: Vec::new(),
-            running: Vec::new(),
+            running: Strip::default(),
             machine: Machine::new(&model.cluster),
             counters: Counters::new(model),
             fairshare: Fairshare::new(model),

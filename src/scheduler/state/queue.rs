@@ -1,8 +1,8 @@
 //! The eligible jobs, in the order in which the schedulers take them.
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 
+use super::Strip;
 use crate::scenario::Time;
 use crate::scheduler::model::Model;
 
@@ -31,7 +31,7 @@ impl Entry {
 
 #[derive(Clone)]
 pub struct Queue {
-    entries: VecDeque<Entry>,
+    entries: Strip<Entry>,
     in_order: bool,
     job_count: usize,
     entries_of_shape: Vec<u32>,
@@ -41,7 +41,7 @@ pub struct Queue {
 impl Queue {
     pub fn new(model: &Model) -> Self {
         Self {
-            entries: VecDeque::new(),
+            entries: Strip::default(),
             in_order: true,
             job_count: 0,
             entries_of_shape: vec![0; model.shapes.len()],
@@ -50,7 +50,7 @@ impl Queue {
     }
 
     /// In order only after [`Queue::put_in_order`].
-    pub fn entries(&self) -> &VecDeque<Entry> {
+    pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
@@ -76,12 +76,11 @@ impl Queue {
 
     fn insert(&mut self, model: &Model, entry: Entry) {
         self.in_order &= !model.preemption.reorders_queue();
-        if self.in_order {
-            let at = self.entries.partition_point(|other| other.order() < entry.order());
-            self.entries.insert(at, entry);
-        } else {
-            self.entries.push_back(entry);
-        }
+        let at = match self.in_order {
+            true => self.entries.partition_point(|other| other.order() < entry.order()),
+            false => self.entries.len(),
+        };
+        self.entries.insert(at, entry);
         self.entries_of_shape[entry.shape as usize] += 1;
         if self.entries_of_shape[entry.shape as usize] == 1 {
             self.shapes_waiting.push(entry.shape);
@@ -108,7 +107,7 @@ impl Queue {
     }
 
     fn remove(&mut self, position: usize) -> Entry {
-        let entry = self.entries.remove(position).expect("the position is in the queue");
+        let entry = self.entries.remove(position);
         self.entries_of_shape[entry.shape as usize] -= 1;
         if self.entries_of_shape[entry.shape as usize] == 0 {
             self.shapes_waiting.retain(|&shape| shape != entry.shape);
@@ -118,7 +117,7 @@ impl Queue {
 
     pub fn put_in_order(&mut self, model: &Model) {
         if !self.in_order {
-            self.entries.make_contiguous().sort_by_key(Entry::order);
+            self.entries.sort_by_key(Entry::order);
             if model.preemption.reorders_queue() {
                 self.move_preemptors_forward(model);
             }
@@ -149,7 +148,7 @@ impl Queue {
             }
         }
         let mut position = 0;
-        self.entries.make_contiguous().sort_by_cached_key(|entry| {
+        self.entries.sort_by_cached_key(|entry| {
             let (place, height) = claims[party_of(entry)];
             position += 1;
             (place.min(position - 1), Reverse(height))
