@@ -59,6 +59,14 @@ pub fn use_comparing(store: &Store, pool: &Pool, outcome: Outcome) -> Outcome {
     type Wanted = (Arc<Scenario>, View);
     let known = use_state(|| None::<(Wanted, Rc<Curves>)>);
     let view = View { parent: store.sight.parent.clone(), points: POINTS };
+    // The baseline's curves are on show until something changes, so a first drag need not wait for them.
+    let own = (store.work.scenario.clone(), view.clone());
+    let (setter, is_baseline) = (known.setter(), study.is_none());
+    use_effect_with(outcome.curves.clone(), move |curves| {
+        if let Some(curves) = curves.as_ref().filter(|it| is_baseline && it.is_of(&own.0)) {
+            setter.set(Some((own, curves.value.clone())));
+        }
+    });
     let wanted = study.as_ref().map(|study| (study.baseline.clone(), view));
     let baseline = known.as_ref().filter(|it| Some(&it.0) == wanted.as_ref());
     let baseline = baseline.map(|(_, curves)| curves.clone());
