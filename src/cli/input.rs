@@ -1,7 +1,7 @@
 //! The INPUT arguments that every command shares.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -40,6 +40,9 @@ pub struct Input {
     /// Put an account of the trace under one of the scenario's; may be repeated
     #[arg(long, value_name = "ACCOUNT=MEMBER", value_parser = pair)]
     pub under: Vec<(String, String)>,
+    /// Take the cluster that is guessed from a trace as the real one, so that verdicts are given
+    #[arg(long)]
+    pub confirm_cluster: bool,
 }
 
 pub struct Resolved {
@@ -68,6 +71,9 @@ impl Input {
             }
             baseline.show_week(from);
         }
+        if let Some((source, trace)) = baseline.trace.as_mut().zip(trace.as_ref()) {
+            source.cluster_unconfirmed &= !self.confirm_cluster && !trace.states_capacity();
+        }
         baseline.seed = self.seed.unwrap_or(baseline.seed);
         baseline.days = self.days.unwrap_or(baseline.days);
         baseline.validate().map_err(formats::Error::from)?;
@@ -83,32 +89,40 @@ impl Input {
         let preset = self.preset.as_deref().or(self.inputs.is_empty().then_some(presets::DEFAULT));
         let base = preset.map(presets::load).transpose()?;
         let mut files = Vec::new();
-        let mut trace: Option<(File, Box<dyn Read>)> = None;
+        let mut traces = Vec::new();
         for input in &self.inputs {
             if let Some(link) = as_link(input) {
                 files.push(link);
                 continue;
             }
-            match (open(input).with_context(|| input.clone())?, &trace) {
-                ((file, None), _) => files.push(file),
-                ((file, _), Some((first, _))) => {
-                    bail!(formats::two_traces(&first.name, &file.name))
-                }
-                ((head, Some(rest)), None) => trace = Some((head, rest)),
+            match open(input).with_context(|| input.clone())? {
+                (file, None) => files.push(file),
+                (head, Some(rest)) => traces.push((head, rest)),
             }
         }
         add_includes(&mut files)?;
         let mut columns: Columns = self.column.iter().cloned().collect();
-        if columns.is_empty() && trace.is_some() {
+        if columns.is_empty() && !traces.is_empty() {
             columns = formats::saved_columns(&files);
         }
-        let trace = trace.map(|(head, rest)| stream(&head, rest, &columns)).transpose()?;
+        let trace = stream(traces, &columns)?;
         let placement =
             self.under.iter().map(|(account, member)| (account.to_lowercase(), member.clone()));
         Ok(formats::import(
             &files,
             Choices { base, trace, columns, placement: placement.collect() },
         )?)
+    }
+}
+
+/// Said on standard error, so that a table or JSON on standard output stays as it is.
+pub fn warn_of_guess(scenario: &Scenario) {
+    if scenario.has_guessed_cluster() {
+        let _ = writeln!(
+            io::stderr(),
+            "fairshare: the cluster is a guess from the trace, and every figure rests on it. \
+             Give slurm.conf too, or accept the guess with --confirm-cluster"
+        );
     }
 }
 
@@ -141,16 +155,24 @@ fn open(path: &str) -> io::Result<(File, Option<Box<dyn Read>>)> {
     Ok((file, None))
 }
 
-fn stream(head: &File, mut rest: Box<dyn Read>, columns: &Columns) -> Result<Trace> {
-    let mut reader = TraceReader::new(&head.name, columns);
-    reader.push(&head.bytes)?;
+/// Joins the traces, each given as its head and the rest of it.
+fn stream(mut traces: Vec<(File, Box<dyn Read>)>, columns: &Columns) -> Result<Option<Trace>> {
+    traces.sort_by(|(one, _), (other, _)| {
+        TraceReader::order(&one.name).cmp(&TraceReader::order(&other.name))
+    });
+    let Some((first, _)) = traces.first() else { return Ok(None) };
+    let mut reader = TraceReader::new(&first.name, columns);
     let mut chunk = vec![0; 1 << 18];
-    loop {
-        match rest.read(&mut chunk).with_context(|| head.name.clone())? {
-            0 => return Ok(reader.finish()?),
-            length => reader.push(&chunk[..length])?,
+    for (place, (head, mut rest)) in traces.into_iter().enumerate() {
+        if place > 0 {
+            reader.next_file(&head.name)?;
+        }
+        reader.push(&head.bytes)?;
+        while let length @ 1.. = rest.read(&mut chunk).with_context(|| head.name.clone())? {
+            reader.push(&chunk[..length])?;
         }
     }
+    Ok(Some(reader.finish()?))
 }
 
 /// Adds the files that Include lines name. A copy beside the including file comes first, since a

@@ -54,13 +54,17 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
     if let Some(source) = saved.filter(|_| columns.is_empty()) {
         columns.clone_from(&source.columns);
     }
-    let trace = match sorted.trace {
-        Some(file) => {
-            let mut reader = TraceReader::new(&file.name, &columns);
-            reader.push(&file.bytes)?;
+    let trace = match &sorted.traces[..] {
+        [first, others @ ..] => {
+            let mut reader = TraceReader::new(&first.name, &columns);
+            reader.push(&first.bytes)?;
+            for file in others {
+                reader.next_file(&file.name)?;
+                reader.push(&file.bytes)?;
+            }
             Some(reader.finish()?)
         }
-        None => given,
+        [] => given,
     };
     if let (Some(source), Some(scenario)) = (saved, &sorted.document)
         && !trace.as_ref().is_some_and(|trace| trace.is_source_of(scenario))
@@ -119,7 +123,7 @@ struct Sorted<'a> {
     document: Option<Scenario>,
     agenda: Agenda,
     model: u32,
-    trace: Option<&'a File>,
+    traces: Vec<&'a File>,
     confs: Vec<Text<'a>>,
     dumps: Vec<Text<'a>>,
     listings: Vec<(Listing, Header, Text<'a>)>,
@@ -128,11 +132,8 @@ struct Sorted<'a> {
 impl<'a> Sorted<'a> {
     fn new(files: &'a [File], notes: &mut Notes) -> Result<Self> {
         let mut files: Vec<&File> = files.iter().collect();
-        files.sort_by_key(|file| &file.name);
+        files.sort_by_key(|file| TraceReader::order(&file.name));
         let (traces, others): (Vec<&File>, _) = files.iter().partition(|it| is_trace(&it.bytes));
-        if let [first, second, ..] = traces[..] {
-            return Err(two_traces(&first.name, &second.name));
-        }
         let text = |file: &'a File| match file.bytes.len() {
             ..=MAX_FILE_BYTES => kind::text(&file.bytes),
             _ => Err(Error::new("this is larger than 64 MB, and it is not a trace")),
@@ -144,7 +145,7 @@ impl<'a> Sorted<'a> {
         let texts = texts.collect::<Result<Vec<Text>>>()?;
         let included: Vec<String> =
             texts.iter().flat_map(|(_, text)| conf::includes(text)).collect();
-        let mut sorted = Self { trace: traces.first().copied(), ..Self::default() };
+        let mut sorted = Self { traces, ..Self::default() };
         for (name, text) in texts {
             // What is included may be empty, or hold nothing that is modelled.
             let is_included = included.iter().any(|path| base_name(path) == base_name(name));

@@ -15,6 +15,7 @@ mod kind;
 pub mod link;
 mod not_modelled;
 mod notes;
+mod numbers;
 pub mod pseudonyms;
 pub mod scenario_file;
 pub mod slurm_tables;

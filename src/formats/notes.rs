@@ -34,14 +34,11 @@ impl Notes {
     }
 
     pub(super) fn understand(&mut self, text: impl Into<String>) {
-        self.understood.push(text.into());
+        add_once(&mut self.understood, text.into());
     }
 
     pub(super) fn assume(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        if !self.assumed.contains(&text) {
-            self.assumed.push(text);
-        }
+        add_once(&mut self.assumed, text.into());
     }
 
     /// Records a setting or flag that has no effect on the simulation.
@@ -66,6 +63,12 @@ impl Notes {
         for (&position, signs) in &other.signs {
             self.signs.entry(position).or_default().extend(signs.iter().cloned());
         }
+    }
+}
+
+fn add_once(notes: &mut Vec<String>, text: String) {
+    if !notes.contains(&text) {
+        notes.push(text);
     }
 }
 

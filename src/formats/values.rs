@@ -1,24 +1,11 @@
 //! The small values that all of Slurm's files share.
 
-use std::str::FromStr;
-
 use serde::de::DeserializeOwned;
 use serde::de::value::{Error as NoSuchWord, StrDeserializer};
 
 use super::Notes;
 use super::error::quoted;
 use crate::scenario::{Duration, PreemptMode};
-
-pub(super) fn number<T: FromStr>(text: &str) -> Result<T, String> {
-    // A spreadsheet may have written 30 as 30.0, but 30.000 may be thirty thousand.
-    let whole = text
-        .split_once('.')
-        .filter(|(_, zeros)| zeros.len() != 3 && zeros.bytes().all(|digit| digit == b'0'));
-    let whole = whole.map_or(text, |(whole, _)| whole);
-    whole
-        .parse()
-        .map_err(|_| format!("{} is not a whole number in the range allowed", quoted(text)))
-}
 
 /// A factor, with a decimal point or a decimal comma.
 pub(super) fn factor(text: &str) -> Result<f64, String> {

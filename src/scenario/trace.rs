@@ -9,7 +9,7 @@ use super::{Defaults, Scenario, is_default};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TraceSource {
-    /// Without its folder.
+    /// Without its folder. Exports that were joined are all named.
     pub file: String,
     /// The file's length and checksum.
     pub fingerprint: String,
@@ -32,6 +32,10 @@ pub struct TraceSource {
 }
 
 impl Scenario {
+    pub fn has_guessed_cluster(&self) -> bool {
+        self.trace.as_ref().is_some_and(|source| source.cluster_unconfirmed)
+    }
+
     /// Makes the period the seven days of its trace from this moment on the cluster's clock.
     pub fn show_week(&mut self, start: i64) {
         if let Some(source) = &mut self.trace {

@@ -2,7 +2,7 @@ use fairshare_explorer::scenario::{
     Account, Duration, Limit, LimitValue, QosFlag, Scenario, Shares, Tres,
 };
 
-use crate::{assert_refused, read, recorded};
+use crate::{assert_refused, read, recorded, try_read};
 
 fn tree(scenario: &Scenario) -> Vec<Account> {
     scenario.accounts.iter().map(|account| Account { demand: None, ..account.clone() }).collect()
@@ -102,4 +102,18 @@ fn refuses_what_gives_no_tree() {
     assert_refused(&["add account lab Fairshare=3"], "sacctmgr dump");
     let many: String = (0..50_001).map(|number| format!("User - 'u{number}'\n")).collect();
     assert_refused(&[&many], "more than 50000 associations");
+}
+
+#[test]
+fn a_spreadsheets_thousands_are_read() {
+    let listed = |shares: &str, usage: &str, norm: &str| {
+        let text =
+            format!("Account;User;RawShares;NormShares;RawUsage\nlab;ann;{shares};{norm};{usage}");
+        let ann = try_read(&[&text])?.scenario.accounts[1].users[0].association.clone();
+        Ok::<_, fairshare_explorer::formats::Error>((ann.shares, ann.raw_usage))
+    };
+    assert_eq!(listed("2,000", "100,959", "0.5"), Ok((Shares::Count(2000), 100_959.0)));
+    assert_eq!(listed("2.000", "1,5E+11", "0,5"), Ok((Shares::Count(2000), 1.5e11)));
+    assert_eq!(listed("2,000", "100 959", "0,5"), Ok((Shares::Count(2), 100_959.0)));
+    assert!(listed("2,000", "0", "1").unwrap_err().cause.contains("thousands"));
 }

@@ -113,8 +113,78 @@ fn says_what_an_export_lacks() {
     assert_refused(&[&CLEAN.replace("\n2|", "\n2_[1-999999999]|")], "more than 5000000 jobs");
     assert_refused(&[&recorded("sacct.json")[..50_000]], "cut short");
     assert_refused(&["submit,elapsed,gpus\n46400.375,60,1"], "day numbers");
-    assert_refused(&[&CLEAN.replace("01:00:00", "3,600")], "not a length of time");
-    assert_refused(&[CLEAN, CLEAN], "a trace too");
+    assert_refused(&[r#"{"meta": {}, "nodes": [{"name": "n1"}]}"#], "only sacct's JSON");
+    assert_refused(&["submit,elapsed,tres_alloc\n0,60,\"1=4,1001=2\""], "database's numbers");
+    assert_refused(&[&CLEAN.replace("|bob|", "|b\tb|")], "line 3: the name \"bb\" has a control");
+}
+
+#[test]
+fn exports_of_several_months_are_joined() {
+    let (first, second) = CLEAN.split_at(CLEAN.find("\n2|").unwrap());
+    let header = CLEAN.lines().next().unwrap();
+    // The second month has another column and repeats a job; the third has no jobs.
+    let wider: String = CLEAN.lines().map(|line| format!("x{}|{line}\n", line.len())).collect();
+    for texts in [
+        [first, &format!("{header}{second}"), header],
+        [&format!("{header}{second}"), header, first],
+        [first, &wider, header],
+    ] {
+        assert_eq!(workload(&read(&texts)).jobs.len(), 2);
+        assert_eq!(read(&texts).trace.unwrap().weeks(), read(&[CLEAN]).trace.unwrap().weeks());
+    }
+    let [january, february] = [format!("@b/jan\n{first}"), format!("@a/feb\n{header}{second}")];
+    let joined = read(&[&january, &february]).scenario;
+    assert_eq!(joined, read(&[&february.replace("@a/", "@c/"), &january]).scenario);
+    assert_eq!(joined.trace.unwrap().file, "feb + jan");
+
+    assert_refused(&[CLEAN, &CLEAN.replace("01:00:00|", "soon|")], "input1, line 2");
+    assert_refused(&[CLEAN, &recorded("sacct.json")], "cannot be joined");
+    assert_refused(&[CLEAN, "1 0 5 30 1 -1 -1 3 -1 -1 1 4 1 -1 1 1 -1 -1"], "cannot be joined");
+    let of = |cluster: &str| format!("jobid,cluster,submit,elapsed,gpus\n1,{cluster},0,60,1");
+    assert_refused(&[&of("a"), &of("b")], "mixes the clusters");
+}
+
+#[test]
+fn thousands_are_told_from_decimals_by_the_rest_of_the_table() {
+    let run_times =
+        |text: &str| -> Vec<u32> { jobs(text).jobs.iter().map(|job| job.run_time.0).collect() };
+    assert_eq!(run_times("submit,elapsed,cpus\n0,\"3,600\",\"1,024\"\n1,3.600,1"), [3600, 4]);
+    assert_eq!(run_times("submit;elapsed;cpus\n0;3.600;1\n1;1.234.567;1"), [3600, 1_234_567]);
+    assert_eq!(run_times("submit;elapsed;cpus\n0;3,600;1\n1;59,5;1"), [4, 60]);
+    assert_eq!(run_times("submit;elapsed;cpus\n0;3.600;1\n1;59.5;1"), [4, 60]);
+    assert_eq!(run_times("submit\telapsed\tcpus\n0\t3\u{a0}600\t1 024"), [3600]);
+    for cell in ["3,600", "3.600"] {
+        assert_refused(&[&CLEAN.replace("01:00:00", cell)], "may be in thousands or have decimals");
+    }
+    assert_refused(&["submit,elapsed,gpus\n0,60,1.125"], "not a whole number");
+}
+
+#[test]
+fn gpus_are_counted_for_each_node_or_in_all_as_the_column_means() {
+    let gpus = |columns: &str, cells: &str| {
+        jobs(&format!("Submit|Elapsed|NNodes|{columns}\n0|01:00|2|{cells}")).requests[0].gpu_count()
+    };
+    assert_eq!(gpus("ReqGRES", "gpu:4"), 8);
+    assert_eq!(gpus("ReqGRES", "PER_NODE:gpu:v100:4"), 8);
+    assert_eq!(gpus("ReqGRES", "PER_JOB:gpu:4"), 4);
+    assert_eq!(gpus("gpus_per_node", "4"), 8);
+    assert_eq!(gpus("AllocGRES", "gpu:4"), 4);
+    assert_eq!(gpus("ReqGRES|AllocGRES", "PER_TASK:gpu:1|7696487:6"), 6);
+    assert_eq!(gpus("ReqGRES|AllocGRES", "mic:1|mic:2"), 0);
+    assert_refused(&["Submit|Elapsed|ReqGRES\n0|01:00|PER_TASK:gpu:1"], "how many GPUs");
+    assert_refused(&["submit,elapsed,cpus,plan_gpu\n0,60,4,2"], "\"plan_gpu\" may count GPUs");
+}
+
+#[test]
+fn tables_as_other_tools_write_them() {
+    let partitions = |text: &str| read(&[text]).scenario.partitions[0].name.clone();
+    assert_eq!(partitions("submit,duration,gpu_num,queue\n0,60,1,35"), "all");
+    assert_eq!(partitions("submit,duration,gpu_num,queue\n0,60,1,long"), "long");
+    let text =
+        "Cluster - January\nsubmit,elapsed,gpus,note\n0,60,1,\"two\nlines\"\n5,60,1,5\" disk";
+    assert_eq!(jobs(text).jobs.len(), 2);
+    let never_ran = jobs("Submit|Start|End|Elapsed|NCPUS|State\n100|160|160|00:00:00|1|CANCELLED");
+    assert_eq!((never_ran.jobs[0].cancel, never_ran.recorded[0].start), (Some(60), None));
 }
 
 #[test]

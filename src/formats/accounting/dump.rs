@@ -7,8 +7,10 @@ use crate::formats::values::is_one_of;
 use crate::formats::{Error, Notes, Result};
 use crate::scenario::ROOT;
 
+/// One statement with no fields may be the title of a table, as in "Cluster - January".
 pub fn is_dump(text: &str) -> bool {
-    lines(text).any(|(_, line)| statement(line).is_some())
+    let mut statements = lines(text).filter_map(|(_, line)| statement(line));
+    statements.next().is_some_and(|(_, rest)| rest.contains('=') || statements.next().is_some())
 }
 
 pub fn read_dump(text: &str, database: &mut Database, notes: &mut Notes) -> Result<()> {

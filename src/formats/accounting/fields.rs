@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::formats::numbers::number;
 use crate::formats::table::key;
 use crate::formats::values::{
-    factor, is_one_of, list, minutes, names, number, optional, preempt_mode, variant,
+    factor, is_one_of, list, minutes, names, optional, preempt_mode, variant,
 };
 use crate::formats::{Notes, tres_list};
 use crate::scenario::{

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::fields::{is_descriptive, is_limit};
 use super::tree::{Database, Fields, Place};
 use crate::formats::error::quoted;
+use crate::formats::numbers::DecimalMark;
 use crate::formats::table::{Cells, Header, empty_at_end, is_blank, is_remark, lines};
 use crate::formats::{Error, Notes, Result, commands};
 use crate::scenario::ROOT;
@@ -129,8 +130,18 @@ pub fn read_listing(
     let mut ancestors = Vec::new();
     let mut accounts = BTreeSet::new();
     let mut has_rows = false;
-    for (number, line) in lines(text).skip(header.line as usize).filter(|(_, it)| !is_blank(it)) {
-        let cells = header.split(line);
+    let above = header.line as usize;
+    let rows = || lines(text).skip(above).filter(|(_, line)| !is_blank(line));
+    let separator = header.separator().map(str::to_owned);
+    let sample = rows().take(1000).flat_map(|(_, line)| header.split(line));
+    let decimal_mark = DecimalMark::of_table(separator.as_deref(), sample);
+    for (number, line) in rows() {
+        let mut cells = header.split(line);
+        if let Some(mark) = decimal_mark {
+            let named = header.keys.iter().zip(&mut cells);
+            let values = named.filter(|(key, _)| !PLACE.contains(&key.as_str()));
+            values.for_each(|(_, cell)| mark.settle(cell));
+        }
         if header.is_repeated(&cells) {
             accounts.clear();
             continue;

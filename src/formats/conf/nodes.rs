@@ -6,7 +6,8 @@ use super::entries::{Conf, Record};
 use super::settings::Selection;
 use crate::formats::host_list::{expand, natural_order};
 use crate::formats::notes::counted;
-use crate::formats::values::{list, number};
+use crate::formats::numbers::number;
+use crate::formats::values::list;
 use crate::formats::{MAX_NODES, Notes, Result, tres_list};
 use crate::scenario::NodeGroup;
 

@@ -7,8 +7,9 @@ use super::nodes::Node;
 use super::settings::{Selection, read_defaults, weights};
 use crate::formats::host_list::{compress, expand, split_number};
 use crate::formats::notes::{counted, listed};
+use crate::formats::numbers::number;
 use crate::formats::values::{
-    is_one_of, is_unset, list, minutes, names, number, optional, preempt_mode, yes_or_no,
+    is_one_of, is_unset, list, minutes, names, optional, preempt_mode, yes_or_no,
 };
 use crate::formats::{MAX_NODES, MAX_PARTITIONS, Notes, Result};
 use crate::scenario::{NodeGroup, Partition, PreemptMode};

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::entries::{Conf, Record};
 use crate::formats::error::quoted;
 use crate::formats::notes::listed;
+use crate::formats::numbers::number;
 use crate::formats::values::{
-    is_one_of, is_unset, list, minutes, number, optional, preempt_mode, variant, yes_or_no,
+    is_one_of, is_unset, list, minutes, optional, preempt_mode, variant, yes_or_no,
 };
 use crate::formats::{Notes, Result, not_modelled, tres_list};
 use crate::scenario::{

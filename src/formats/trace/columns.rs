@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::habits::Sample;
 use crate::formats::error::quoted;
 use crate::formats::notes::listed;
 use crate::formats::table::{Header, key};
@@ -38,6 +39,7 @@ pub enum Field {
     RequestedCpus,
     RequestedTres,
     AllocatedTres,
+    /// For each node.
     Gres,
     SubmitLine,
     Reservation,
@@ -61,15 +63,15 @@ pub const FIELDS: [(&str, &[&str]); 26] = [
     ("limit", &["timelimitraw", "timelimit", "requestedtime", "reqtime", "walltimelimit", "limit"]),
     ("nodes", &["nnodes", "allocnodes", "nodes", "numnodes", "nodenum", "nodecount", "nodesalloc"]),
     ("cpus", &["alloccpus", "ncpus", "cpus", "numcpus", "numcpu", "cpunum", "cpucount", "cores", "numcores"]),
-    ("gpus", &["gpus", "numgpus", "numgpu", "ngpus", "gpunum", "gpucount", "allocgpus", "reqgpus", "gpu"]),
+    ("gpus", &["gpus", "numgpus", "numgpu", "ngpus", "gpunum", "gpucount", "allocgpus", "gpusallocated", "reqgpus", "gpusrequested", "requestedgpus", "totalgpus", "gpu", "allocgres"]),
     ("gpu-type", &["gputype", "gpumodel"]),
     ("memory", &["reqmem"]),
     ("state", &["state", "status", "jobstate"]),
     ("requested-nodes", &["reqnodes"]),
     ("requested-cpus", &["reqcpus"]),
-    ("requested-tres", &["reqtres"]),
-    ("allocated-tres", &["alloctres"]),
-    ("gres", &["reqgres", "allocgres", "gres"]),
+    ("requested-tres", &["reqtres", "tresreq"]),
+    ("allocated-tres", &["alloctres", "tresalloc"]),
+    ("gres", &["reqgres", "gres", "gpuspernode"]),
     ("submit-line", &["submitline"]),
     ("reservation", &["reservation"]),
     ("constraints", &["constraints"]),
@@ -102,19 +104,8 @@ impl Mapping {
         mapping
     }
 
-    pub fn new(header: &Header, chosen: &Columns) -> Result<Self> {
-        let mut mapping = Self::default();
-        for (place, (_, keys)) in mapping.places.iter_mut().zip(FIELDS) {
-            *place = keys.iter().find_map(|known| {
-                let mut columns = header.keys.iter().enumerate();
-                columns.find_map(|(position, key)| Some((position, unit_after(key, known)?)))
-            });
-        }
-        // Published GPU traces call a group's virtual cluster so. To `sacct` it is the machine.
-        if !mapping.has(Field::Account) && header.position(&["jobid", "jobidraw"]).is_none() {
-            mapping.places[Field::Account as usize] =
-                mapping.places[Field::Cluster as usize].take();
-        }
+    pub fn new(header: &Header, sample: &Sample, chosen: &Columns) -> Result<Self> {
+        let mut mapping = Self::by_names(header, sample);
         let ask = |cause: String| {
             Error::at(header.line, cause).needing(Need::Columns(header.names.clone()))
         };
@@ -133,8 +124,14 @@ impl Mapping {
                 None => return Err(ask(format!("no column is named {}", quoted(column)))),
             };
         }
+        let unread_gpus = mapping.unread_gpus(header).filter(|_| !chosen.contains_key("gpus"));
         match mapping.lacking() {
-            None => Ok(mapping),
+            None => unread_gpus.map_or(Ok(mapping), |name| {
+                Err(ask(format!(
+                    "the column {} may count GPUs. Choose the one that does (--column gpus=NAME), or none (--column gpus=)",
+                    quoted(name)
+                )))
+            }),
             Some((what, field)) => Err(ask(format!(
                 "no column gives {what}. The columns are {}. If one of them does, choose it (--column {field}=NAME); or export the jobs with: {}",
                 listed(&header.names),
@@ -145,6 +142,11 @@ impl Mapping {
 
     pub fn position(&self, field: Field) -> Option<usize> {
         self.places[field as usize].map(|(position, _)| position)
+    }
+
+    /// Of those of the fields that have a column.
+    pub fn positions_of(&self, fields: &[Field]) -> Vec<usize> {
+        fields.iter().filter_map(|&field| self.position(field)).collect()
     }
 
     /// In the order of [`Field`].
@@ -168,6 +170,33 @@ impl Mapping {
     /// Each field's name with its column's position.
     pub fn named(&self) -> impl Iterator<Item = (&'static str, usize)> {
         FIELDS.iter().zip(self.places).filter_map(|((name, _), place)| Some((*name, place?.0)))
+    }
+
+    fn by_names(header: &Header, sample: &Sample) -> Self {
+        let mut places = FIELDS.map(|(_, keys)| {
+            keys.iter().find_map(|known| {
+                let mut columns = header.keys.iter().enumerate();
+                columns.find_map(|(position, key)| Some((position, unit_after(key, known)?)))
+            })
+        });
+        // Published GPU traces call a group's virtual cluster so. To `sacct` it is the machine.
+        let is_sacct = header.position(&["jobid", "jobidraw"]).is_some();
+        if places[Field::Account as usize].is_none() && !is_sacct {
+            places[Field::Account as usize] = places[Field::Cluster as usize].take();
+        }
+        places[Field::Partition as usize]
+            .take_if(|&mut (at, _)| header.keys[at] == "queue" && sample.is_all_numbers(at));
+        Self { places }
+    }
+
+    /// A column about GPUs, where the jobs would otherwise be taken to have none.
+    fn unread_gpus<'a>(&self, header: &'a Header) -> Option<&'a str> {
+        use Field::*;
+        let is_unread = |at: &usize| self.positions().all(|position| position != Some(*at));
+        let at =
+            (0..header.keys.len()).filter(is_unread).find(|&at| header.keys[at].contains("gpu"));
+        let has_none = self.positions_of(&[AllocatedTres, RequestedTres, Gpus, Gres]).is_empty();
+        at.filter(|_| has_none).map(|at| header.names[at].as_str())
     }
 
     fn lacking(&self) -> Option<(&'static str, &'static str)> {

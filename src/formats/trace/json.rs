@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::columns::{Field, Mapping};
-use super::row::RowReader;
+use super::row::{RowReader, Tally};
 use super::store::Trace;
 use crate::formats::{Error, Result, commands};
 
@@ -28,13 +28,14 @@ pub struct Json {
     escaped: bool,
     /// The last string of the outermost object: while one of its values is read, that value's key.
     key: Vec<u8>,
+    has_list_of_jobs: bool,
     /// The job being read, and its first line.
     job: Option<(u32, Vec<u8>)>,
 }
 
 impl Json {
-    pub fn new() -> Self {
-        let rows = RowReader::new(Mapping::in_order(&FIELDS));
+    pub fn new(tally: Tally) -> Self {
+        let rows = RowReader::new(Mapping::in_order(&FIELDS), None, tally);
         Self {
             rows,
             line: 1,
@@ -42,6 +43,7 @@ impl Json {
             in_string: false,
             escaped: false,
             key: Vec::new(),
+            has_list_of_jobs: false,
             job: None,
         }
     }
@@ -66,7 +68,10 @@ impl Json {
                 b'\\' if self.in_string => self.escaped = true,
                 _ if self.in_string && self.depth == 1 && self.key.len() < 8 => self.key.push(byte),
                 _ if self.in_string => {}
-                b'{' | b'[' => self.depth = self.depth.saturating_add(1),
+                b'{' | b'[' => {
+                    self.has_list_of_jobs |= self.depth == 1 && self.key == b"jobs";
+                    self.depth = self.depth.saturating_add(1);
+                }
                 b'}' | b']' => {
                     self.depth = self.depth.saturating_sub(1);
                     if let Some((line, job)) = self.job.take_if(|_| self.depth == 2) {
@@ -84,13 +89,18 @@ impl Json {
         }
     }
 
-    pub fn finish(self, trace: &mut Trace) -> Result<()> {
+    pub fn finish(self, trace: &mut Trace) -> Result<Tally> {
         if self.depth > 0 {
             return Err(Error::at(self.line, "the JSON is cut short"));
         }
+        if !self.has_list_of_jobs {
+            let commands = commands::ALL.map(|(_, command)| command).join("\n");
+            return Err(Error::new(format!(
+                "only sacct's JSON is read, and this has no jobs. Export with any of:\n{commands}"
+            )));
+        }
         trace.notes.assume("times are in UTC, since sacct --json names no zone");
-        self.rows.add_notes(trace);
-        Ok(())
+        Ok(self.rows.tally)
     }
 
     fn read_job(&mut self, bytes: &[u8], trace: &mut Trace) -> std::result::Result<(), String> {

@@ -2,6 +2,7 @@
 
 mod attach;
 mod columns;
+mod habits;
 mod infer;
 mod json;
 mod reader;
@@ -9,6 +10,7 @@ mod records;
 mod rename;
 mod request;
 mod row;
+mod shape;
 mod store;
 mod submit_line;
 mod swf;

@@ -3,14 +3,13 @@
 
 use std::borrow::Cow;
 
-use super::columns::{Columns, DATE_ORDER, Field, Mapping};
-use super::row::{RowReader, is_missing, length};
+use super::columns::{Columns, Field, Mapping};
+use super::habits::Sample;
+use super::row::{RowReader, Tally, is_missing, length};
 use super::store::Trace;
 use crate::formats::error::quoted;
-use crate::formats::notes::counted;
-use crate::formats::table::{Cells, Header, is_blank, is_remark, lines};
-use crate::formats::time_stamp::{self, DateOrder};
-
+use crate::formats::numbers::DecimalMark;
+use crate::formats::table::{Cells, Header, is_blank, is_remark};
 use crate::formats::{Error, Need, Result, commands, tres_list};
 
 /// Columns of free text, the likeliest to hold a separator first.
@@ -25,7 +24,11 @@ const FREE_TEXT: [&str; 9] = [
     "workdir",
     "name",
 ];
-const MOMENTS: [Field; 4] = [Field::Submit, Field::Eligible, Field::Start, Field::End];
+#[rustfmt::skip]
+const NUMBERS: [Field; 12] = [
+    Field::Submit, Field::Eligible, Field::Start, Field::End, Field::Elapsed, Field::TimeLimit,
+    Field::Nodes, Field::Cpus, Field::Gpus, Field::RequestedNodes, Field::RequestedCpus, Field::Gres,
+];
 const MAX_LINES_IN_A_ROW: u32 = 200;
 const MAX_EXTRA_CELLS: usize = 200;
 
@@ -39,21 +42,22 @@ pub struct Records {
     free: Vec<usize>,
     /// The start of a row that is not complete yet, and its line.
     unfinished: Option<(u32, String)>,
-    stray_lines: usize,
+    /// The positions of [`NUMBERS`].
+    numbers: Vec<usize>,
+    decimal_mark: Option<DecimalMark>,
 }
 
 impl Records {
-    /// `head` is the top of the file, from which the order of dates is learnt.
-    pub fn new(header: Header, head: &str, chosen: &Columns) -> Result<Self> {
-        let rows = RowReader::new(Mapping::new(&header, chosen)?);
+    /// `head` is the top of the file, from which its habits are learnt.
+    pub fn new(mut header: Header, head: &str, chosen: &Columns, tally: Tally) -> Result<Self> {
+        let sample = Sample::new(&mut header, head);
+        let mapping = Mapping::new(&header, &sample, chosen)?;
+        let numbers = mapping.positions_of(&NUMBERS);
+        let decimal_mark = sample.decimal_mark(&header, &numbers);
+        let date_order = sample.date_order(&mapping, chosen)?;
+        let rows = RowReader::new(mapping, date_order, tally);
         let free = FREE_TEXT.iter().filter_map(|key| header.position(&[key])).collect();
-        let mut records = Self { header, rows, free, unfinished: None, stray_lines: 0 };
-        records.rows.date_order = match chosen.get(DATE_ORDER).map(String::as_str) {
-            Some("day-first") => Some(DateOrder::DayFirst),
-            Some("month-first") => Some(DateOrder::MonthFirst),
-            _ => records.date_order_in(head)?,
-        };
-        Ok(records)
+        Ok(Self { header, rows, free, unfinished: None, numbers, decimal_mark })
     }
 
     pub fn read_line(&mut self, number: u32, line: &str, trace: &mut Trace) -> Result<()> {
@@ -74,7 +78,7 @@ impl Records {
         self.take(number, line, cells, trace)
     }
 
-    pub fn finish(mut self, trace: &mut Trace) -> Result<()> {
+    pub fn finish(mut self, trace: &mut Trace) -> Result<Tally> {
         if let Some((first, start)) = self.unfinished.take() {
             self.take_short(first, &start, trace)?;
         }
@@ -88,23 +92,17 @@ impl Records {
         if mapping.has(Field::Elapsed) && mapping.unit(Field::Elapsed).is_none() && !is_sacct {
             trace.notes.assume("a run time that is a bare number is in seconds");
         }
-        if self.stray_lines > 0 {
-            let lines = counted(self.stray_lines, "line");
-            trace.notes.assume(format!("{lines} of text between the rows, with no job in them"));
-        }
-        self.rows.add_notes(trace);
-        Ok(())
+        Ok(self.rows.tally)
     }
 
     fn take(&mut self, number: u32, line: &str, cells: Cells, trace: &mut Trace) -> Result<()> {
         let width = self.header.names.len();
+        let lacks_text = || self.free.iter().any(|&at| at < cells.len() && cells.len() > 1);
+        if self.ends_in_quotes(line) || (cells.len() < width && lacks_text()) {
+            self.unfinished = Some((number, line.to_owned()));
+            return Ok(());
+        }
         if cells.len() < width {
-            let in_quotes =
-                self.header.separator() != Some("|") && line.matches('"').count() % 2 == 1;
-            if in_quotes || self.free.iter().any(|&at| at < cells.len() && cells.len() > 1) {
-                self.unfinished = Some((number, line.to_owned()));
-                return Ok(());
-            }
             return self.take_short(number, line, trace);
         }
         if self.header.is_repeated(&cells) {
@@ -112,9 +110,19 @@ impl Records {
         }
         let found = cells.len();
         match if found == width { Some(cells) } else { self.rejoin(&cells) } {
-            Some(cells) => self.read_row(number, &cells, trace),
+            Some(cells) => self.read_row(number, cells, trace),
             None => Err(self.wrong_width(number, found)),
         }
+    }
+
+    /// Slurm does not quote, so with its separator a quote is part of a job's name.
+    fn ends_in_quotes(&self, line: &str) -> bool {
+        let Some(separator) = self.header.separator().filter(|it| !it.starts_with('|')) else {
+            return false;
+        };
+        let opens_a_cell =
+            |(at, _)| at == 0 || line[..at].trim_end_matches(' ').ends_with(separator);
+        line.matches('"').count() % 2 == 1 && line.match_indices('"').any(opens_a_cell)
     }
 
     /// A row whose empty cells a spreadsheet trimmed, a line that is no row, or a row cut short.
@@ -124,18 +132,23 @@ impl Records {
         let ends_in_text = self.free.contains(&(self.header.names.len() - 1));
         let is_row = self.fit(&cells) > Some(0);
         if cells.len() == 1 || line.trim_start().starts_with('#') || (ends_in_text && !is_row) {
-            self.stray_lines += 1;
+            self.rows.tally.stray_lines += 1;
             Ok(())
         } else if may_be_trimmed && !self.free.iter().any(|&at| at + 1 == cells.len())
             || is_row && cells.len() > self.rows.mapping.width()
         {
-            self.read_row(number, &cells, trace)
+            self.read_row(number, cells, trace)
         } else {
             Err(self.wrong_width(number, cells.len()))
         }
     }
 
-    fn read_row(&mut self, number: u32, cells: &Cells, trace: &mut Trace) -> Result<()> {
+    fn read_row(&mut self, number: u32, mut cells: Cells, trace: &mut Trace) -> Result<()> {
+        if let Some(mark) = self.decimal_mark {
+            for &at in &self.numbers {
+                cells.get_mut(at).into_iter().for_each(|cell| mark.settle(cell));
+            }
+        }
         if self.header.cuts_values() {
             let mut used =
                 self.rows.mapping.named().filter(|(it, _)| !["state", "cluster"].contains(it));
@@ -146,9 +159,9 @@ impl Records {
                 return Err(export_again(number, &format!("{name} is cut short: {value}")));
             }
         }
-        let Err(cause) = self.rows.read(cells, trace) else { return Ok(()) };
-        if is_remark(cells) {
-            self.stray_lines += 1;
+        let Err(cause) = self.rows.read(&cells, trace) else { return Ok(()) };
+        if is_remark(&cells) {
+            self.rows.tally.stray_lines += 1;
             return Ok(());
         }
         let error = Error::at(number, cause);
@@ -218,49 +231,6 @@ impl Records {
     fn wrong_width(&self, number: u32, found: usize) -> Error {
         let wanted = self.header.names.len();
         export_again(number, &format!("{found} values under a header of {wanted}"))
-    }
-
-    fn date_order_in(&mut self, head: &str) -> Result<Option<DateOrder>> {
-        let mut unclear = None;
-        let mut day_numbers = 0;
-        let below = lines(head).skip(self.header.line as usize).filter(|(_, it)| !is_blank(it));
-        for (number, line) in below {
-            let cells = self.header.split(line);
-            let moments =
-                MOMENTS.iter().filter_map(|&it| cells.get(self.rows.mapping.position(it)?));
-            for text in moments.map(|cell| cell.trim()).filter(|text| !is_missing(text)) {
-                if let Some(order) = time_stamp::order_shown_by(text) {
-                    return Ok(Some(order));
-                }
-                match (
-                    time_stamp::read(text, None),
-                    time_stamp::read(text, Some(DateOrder::DayFirst)),
-                ) {
-                    (Some(_), _) if !text.contains('/') => return Ok(None),
-                    (None, Some(_)) => drop(unclear.get_or_insert((number, quoted(text)))),
-                    (None, None) => match text.replace(',', ".").parse::<f64>() {
-                        // The years 2000 to 2060, as a spreadsheet counts days.
-                        Ok(36_526.0..58_440.0) => {
-                            day_numbers += usize::from(text.contains(['.', ',']))
-                        }
-                        Ok(_) => return Ok(None),
-                        Err(_) => {}
-                    },
-                    _ => {}
-                }
-            }
-        }
-        if day_numbers > 0 {
-            return Err(Error::new(
-                "the times look like a spreadsheet's day numbers. Format them as dates such as 2027-01-04 09:30:00, and save again",
-            ));
-        }
-        unclear.map_or(Ok(None), |(number, text)| {
-            let cause = format!(
-                "{text} may have its day or its month first. Choose (--column dates=day-first, or month-first)"
-            );
-            Err(Error::at(number, cause).needing(Need::DateOrder))
-        })
     }
 }
 

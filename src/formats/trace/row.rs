@@ -4,46 +4,83 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::columns::{FIELDS, Field, Mapping};
-use super::store::{Moment, NEVER, Row, Shape, Size, State, Trace, too_many_jobs};
-use super::submit_line;
+use super::shape::{lower_case, read_shape};
+use super::store::{Moment, NEVER, Row, Shape, State, Trace, too_many_jobs};
 use crate::formats::error::quoted;
 use crate::formats::notes::counted;
+use crate::formats::numbers::{decimal, not_a};
 use crate::formats::time_stamp::{self, DateOrder};
-use crate::formats::values::{is_one_of, number};
-use crate::formats::{MAX_JOBS, tres_list};
-use crate::scenario::{Duration, Tres};
+use crate::formats::values::is_one_of;
+use crate::formats::{MAX_JOBS, Notes};
+use crate::scenario::Duration;
 use crate::workload::Outcome;
 
-type Result<T> = std::result::Result<T, String>;
+pub type Result<T> = std::result::Result<T, String>;
 
-#[derive(Default)]
 pub struct RowReader {
     pub mapping: Mapping,
-    pub date_order: Option<DateOrder>,
-    cluster: String,
+    pub tally: Tally,
+    date_order: Option<DateOrder>,
     last_job: String,
     last_job_has_user: bool,
+}
+
+/// What is kept from one file of a trace to the next.
+#[derive(Default)]
+pub struct Tally {
+    cluster: String,
     steps: usize,
     dropped: usize,
+    pub stray_lines: usize,
+}
+
+impl Tally {
+    pub fn add_to(&self, notes: &mut Notes) {
+        if self.stray_lines > 0 {
+            let lines = counted(self.stray_lines, "line");
+            notes.assume(format!("{lines} of text between the rows, with no job in them"));
+        }
+        if self.steps > 0 {
+            let steps = counted(self.steps, "job step");
+            notes.understand(format!("{steps}, left out because their jobs hold the resources"));
+        }
+        if self.dropped > 0 {
+            let rows = counted(self.dropped, "row");
+            notes.understand(format!("{rows} of finished jobs that never ran, left out"));
+        }
+    }
+
+    fn check_cluster(&mut self, cluster: &str) -> Result<()> {
+        if self.cluster.is_empty() {
+            self.cluster = cluster.to_owned();
+        }
+        if cluster.is_empty() || cluster == self.cluster {
+            return Ok(());
+        }
+        let (first, second) = (quoted(&self.cluster), quoted(cluster));
+        Err(format!(
+            "this mixes the clusters {first} and {second}. Export one, with: sacct -M NAME"
+        ))
+    }
 }
 
 /// A row's cells by field, trimmed, and empty where there is no value.
-struct Values<'a>([&'a str; FIELDS.len()]);
+pub struct Values<'a>([&'a str; FIELDS.len()]);
 
 impl<'a> Values<'a> {
-    fn get(&self, field: Field) -> &'a str {
+    pub fn get(&self, field: Field) -> &'a str {
         self.0[field as usize]
     }
 
-    fn read<T>(&self, field: Field, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    pub fn read<T>(&self, field: Field, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         let text = Some(self.get(field)).filter(|text| !is_missing(text));
         text.map(read).transpose().map_err(|cause| format!("{}: {cause}", FIELDS[field as usize].0))
     }
 }
 
 impl RowReader {
-    pub fn new(mapping: Mapping) -> Self {
-        Self { mapping, ..Self::default() }
+    pub fn new(mapping: Mapping, date_order: Option<DateOrder>, tally: Tally) -> Self {
+        Self { mapping, tally, date_order, last_job: String::new(), last_job_has_user: false }
     }
 
     pub fn read(&mut self, cells: &[Cow<str>], trace: &mut Trace) -> Result<()> {
@@ -53,20 +90,20 @@ impl RowReader {
         }
         let id = values.get(Field::Id);
         if self.is_step(id, values.get(Field::User)) {
-            self.steps += 1;
+            self.tally.steps += 1;
             return Ok(());
         }
         id.clone_into(&mut self.last_job);
         self.last_job_has_user = !values.get(Field::User).is_empty();
-        self.check_cluster(values.get(Field::Cluster))?;
+        self.tally.check_cluster(values.get(Field::Cluster))?;
         let mut shape = read_shape(&values, trace)?;
         shape.task_range = id.contains("_[").then(|| trace.intern(id));
         let Some(mut row) = self.read_times(&values, &shape)? else {
-            self.dropped += 1;
+            self.tally.dropped += 1;
             return Ok(());
         };
         if !shape.size().is_known() && !self.mapping.has(Field::Gpus) {
-            self.dropped += 1;
+            self.tally.dropped += 1;
             return Ok(());
         }
         let mut checksum = crc32fast::Hasher::new();
@@ -87,19 +124,6 @@ impl RowReader {
         }
     }
 
-    pub fn add_notes(&self, trace: &mut Trace) {
-        if self.steps > 0 {
-            let steps = counted(self.steps, "job step");
-            trace
-                .notes
-                .understand(format!("{steps}, left out because their jobs hold the resources"));
-        }
-        if self.dropped > 0 {
-            let rows = counted(self.dropped, "row");
-            trace.notes.understand(format!("{rows} of finished jobs that never ran, left out"));
-        }
-    }
-
     pub fn moment(&self, text: &str, unit: Option<i64>) -> Result<Moment> {
         let moment = match time_stamp::read(text, self.date_order) {
             Some(moment) => Some(moment),
@@ -111,7 +135,7 @@ impl RowReader {
             }),
         };
         let moment = moment.and_then(|moment| Moment::try_from(moment).ok());
-        moment.ok_or_else(|| format!("{} is not a time such as 2027-01-04T09:30:00", quoted(text)))
+        moment.ok_or_else(|| not_a("a time such as 2027-01-04T09:30:00", text))
     }
 
     /// `123.batch`, or `123.0` unless a spreadsheet made that of a job's own number. A spreadsheet
@@ -127,19 +151,6 @@ impl RowReader {
         job.starts_with(|first: char| first.is_ascii_digit())
             && (is_one_of(step, &["batch", "extern", "interactive"])
                 || (is_sacct && (user.is_empty() || job == self.last_job)))
-    }
-
-    fn check_cluster(&mut self, cluster: &str) -> Result<()> {
-        if self.cluster.is_empty() {
-            self.cluster = cluster.to_owned();
-        }
-        if cluster.is_empty() || cluster == self.cluster {
-            return Ok(());
-        }
-        let (first, second) = (quoted(&self.cluster), quoted(cluster));
-        Err(format!(
-            "this mixes the clusters {first} and {second}. Export one, with: sacct -M NAME"
-        ))
     }
 
     /// `None` for a finished job that never ran and was not cancelled.
@@ -158,15 +169,21 @@ impl RowReader {
             }
         })?;
         let has_start = start.is_some() || !self.mapping.has(Field::Start);
-        let lacks_allocation = self.mapping.has(Field::AllocatedTres)
-            && values.get(Field::AllocatedTres).is_empty()
-            && (elapsed == Some(0) || !values.get(Field::RequestedTres).is_empty());
+        let state = state(values.get(Field::State));
+        // Older releases give a job that was cancelled while waiting that moment as its start.
+        let lacks_allocation = if self.mapping.has(Field::AllocatedTres) {
+            values.get(Field::AllocatedTres).is_empty()
+                && (elapsed == Some(0) || !values.get(Field::RequestedTres).is_empty())
+        } else {
+            state == Some(State::Ended(Outcome::Cancelled)) && elapsed == Some(0)
+        };
         let ran = has_start && !lacks_allocation;
-        let (state, elapsed) = match (state(values.get(Field::State)), elapsed, end) {
+        let (state, elapsed) = match (state, elapsed, end) {
             (Some(State::Pending), ..) => (State::Pending, 0),
             (Some(State::Running), ..) if !ran => (State::Pending, 0),
             (Some(State::Running), ..) => (State::Running, elapsed.unwrap_or(0)),
-            (Some(State::Ended(Outcome::Cancelled)), _, Some(end)) if !ran => {
+            (Some(State::Ended(Outcome::Cancelled)), ..) if !ran => {
+                let Some(end) = end.or(start) else { return Ok(None) };
                 (State::CancelledWaiting, end.saturating_sub(submit))
             }
             (None, _, None) if !has_start && shape.size().is_known() => (State::Pending, 0),
@@ -203,8 +220,7 @@ pub fn is_missing(text: &str) -> bool {
 /// In seconds. A bare number counts in `unit`.
 pub fn length(text: &str, unit: Option<i64>) -> Result<u32> {
     if !text.contains([':', '-']) {
-        let count =
-            decimal(text).ok_or_else(|| format!("{} is not a length of time", quoted(text)))?;
+        let count = decimal(text).ok_or_else(|| not_a("a length of time", text))?;
         let unit = unit.ok_or_else(|| {
             format!("{} has no unit. Name it, as in --column limit=NAME:minutes", quoted(text))
         })?;
@@ -219,23 +235,6 @@ pub fn length(text: &str, unit: Option<i64>) -> Result<u32> {
         None => Cow::Borrowed(clock),
     };
     clock.parse().map(|Duration(seconds)| seconds)
-}
-
-/// With a decimal point or comma. In `2,951` the comma may be either kind, so that is no number.
-fn decimal(text: &str) -> Option<f64> {
-    let grouped = || {
-        let (whole, fraction) = text.rsplit_once([',', '.']).unwrap_or((text, "0"));
-        let mark = text[whole.len()..].chars().next();
-        let mut groups = whole.split(|it| ",. \u{a0}\u{202f}".contains(it) && Some(it) != mark);
-        let first = groups.next()?;
-        let is_clear =
-            groups.clone().all(|group| group.len() == 3) && (fraction.len() != 3 || first != whole);
-        format!("{first}{}.{fraction}", groups.collect::<String>())
-            .parse()
-            .ok()
-            .filter(|_| is_clear)
-    };
-    text.parse().ok().or_else(grouped).filter(|number: &f64| number.is_finite() && *number >= 0.0)
 }
 
 fn state(text: &str) -> Option<State> {
@@ -256,85 +255,6 @@ fn state(text: &str) -> Option<State> {
     } else {
         State::Ended(Outcome::Completed)
     })
-}
-
-fn lower_case(text: &str) -> Cow<'_, str> {
-    if text.chars().any(char::is_uppercase) { text.to_lowercase().into() } else { text.into() }
-}
-
-fn read_shape(values: &Values, trace: &mut Trace) -> Result<Shape> {
-    let mut tres = |field| {
-        Ok::<_, String>(values.read(field, |text| read_size(text, trace))?.unwrap_or_default())
-    };
-    let (mut requested, mut allocated) = (tres(Field::RequestedTres)?, tres(Field::AllocatedTres)?);
-    let count = |field| {
-        let read = |text: &str| match text.ends_with(['K', 'M']) {
-            true => tres_list::count(text).map_or_else(|| number(text), |count| Ok(count as u32)),
-            false => number(text),
-        };
-        Ok::<u32, String>(values.read(field, read)?.unwrap_or(0))
-    };
-    if !requested.is_known() {
-        (requested.nodes, requested.cpus) =
-            (count(Field::RequestedNodes)?, count(Field::RequestedCpus)?);
-    }
-    if !allocated.is_known() && values.get(Field::RequestedTres).is_empty() {
-        (allocated.nodes, allocated.cpus) = (count(Field::Nodes)?, count(Field::Cpus)?);
-    }
-    let size =
-        if allocated.is_known() || !requested.is_known() { &mut allocated } else { &mut requested };
-    if size.memory_mib == 0 && values.get(Field::RequestedTres).is_empty() {
-        size.memory_mib = requested_memory(values.get(Field::Memory), size).unwrap_or(0);
-    }
-    if size.gpus == 0 {
-        let gres = values.read(Field::Gres, |text| tres_list::read_gres(text, &mut trace.notes))?;
-        let (gpu_type, per_node) = gres.into_iter().flatten().next().unwrap_or_default();
-        size.gpus = count(Field::Gpus)?.max(per_node.saturating_mul(size.nodes.max(1)));
-        let named =
-            Some(values.get(Field::GpuType)).filter(|it| !is_missing(it)).unwrap_or(&gpu_type);
-        if size.gpus > 0 && !named.is_empty() {
-            size.gpu_types.push((trace.intern(&lower_case(named)), size.gpus));
-        }
-    }
-    Ok(Shape {
-        task_range: None,
-        partitions: trace.intern(values.get(Field::Partition)),
-        qos: trace.intern(&lower_case(values.get(Field::Qos))),
-        requested,
-        allocated,
-        options: submit_line::read(values.get(Field::SubmitLine), trace),
-    })
-}
-
-fn read_size(list: &str, trace: &mut Trace) -> Result<Size> {
-    let mut size = Size::default();
-    for (tres, count) in tres_list::read(list, &mut trace.notes)? {
-        let small = u32::try_from(count).unwrap_or(u32::MAX);
-        match tres {
-            Tres::Cpu => size.cpus = small,
-            Tres::Mem => size.memory_mib = count,
-            Tres::Node => size.nodes = small,
-            Tres::Gpu => size.gpus = small,
-            Tres::GpuType(name) => size.gpu_types.push((trace.intern(&name), small)),
-            Tres::Billing => {}
-        }
-    }
-    // The untyped count includes the typed ones.
-    let typed = size.gpu_types.iter().fold(0, |sum, (_, count)| count.saturating_add(sum));
-    size.gpus = size.gpus.max(typed);
-    Ok(size)
-}
-
-/// ReqMem: a total, or before Slurm 21.08 an amount for each node (`n`) or CPU (`c`).
-fn requested_memory(text: &str, size: &Size) -> Option<u64> {
-    let times = match text.bytes().last()? {
-        b'n' => size.nodes,
-        b'c' => size.cpus,
-        _ => 1,
-    };
-    let mib = tres_list::memory_mib(text.trim_end_matches(['n', 'c']))?;
-    // Some releases let the flag for "per CPU" through as the top bit.
-    (mib < 1 << 31).then(|| mib * u64::from(times.max(1)))
 }
 
 /// One job for each task of `123_[5-99:2,104%4]`.

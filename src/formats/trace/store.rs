@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::columns::Columns;
 use super::submit_line::Options;
+use crate::formats::error::quoted;
 use crate::formats::host_list::natural_order;
 use crate::formats::notes::counted;
 use crate::formats::{Error, MAX_ASSOCIATIONS, MAX_JOBS, Notes, Result};
@@ -123,6 +124,9 @@ pub struct Week {
 }
 
 impl Trace {
+    /// In [`Trace::file`], where several exports were joined.
+    pub const BETWEEN_FILES: &str = " + ";
+
     pub fn job_count(&self) -> usize {
         self.rows.len()
     }
@@ -136,6 +140,11 @@ impl Trace {
     /// Whether simulated waits can be set beside recorded ones.
     pub fn has_starts(&self) -> bool {
         self.rows.iter().any(|row| row.start != NEVER)
+    }
+
+    /// Whether the file itself says how large the cluster is, as SWF can.
+    pub fn states_capacity(&self) -> bool {
+        self.processors.is_some_and(|stated| stated > 0)
     }
 
     /// The names of the trace's accounts, in order.
@@ -204,7 +213,12 @@ impl Trace {
         account: &str,
         user: &str,
     ) -> std::result::Result<u32, String> {
+        let known = self.names.len();
         let owner = (self.intern(account), self.intern(user));
+        let mut new = self.names[known..].iter();
+        if let Some(name) = new.find(|name| name.contains(char::is_control)) {
+            return Err(format!("the name {} has a control character in it", quoted(name)));
+        }
         match self.owners.insert_full(owner).0 {
             MAX_ASSOCIATIONS.. => Err(format!(
                 "more than {MAX_ASSOCIATIONS} pairs of user and account, the most that can be simulated"
@@ -224,7 +238,9 @@ impl Trace {
     }
 
     /// Puts the rows in order. Joined exports list a job twice: in the same words, or first unfinished.
-    pub(super) fn settle(&mut self) {
+    /// `file_starts` says where each later file begins in [`Trace::ids`]; its columns may differ.
+    pub(super) fn settle(&mut self, file_starts: &[u32]) {
+        let file_of = |row: &Row| file_starts.partition_point(|&start| start <= row.id.0);
         let ids = &self.ids;
         self.rows.sort_unstable_by(|a, b| {
             let by_id = || natural_order(id_in(ids, a), id_in(ids, b));
@@ -235,7 +251,10 @@ impl Trace {
         self.rows.dedup_by(|later, kept| {
             let same = (later.submit, later.owner) == (kept.submit, kept.owner)
                 && (later.start == kept.start || later.start == NEVER || kept.start == NEVER)
-                && (later.text == kept.text || is_unfinished(later) || is_unfinished(kept))
+                && (later.text == kept.text
+                    || file_of(later) != file_of(kept)
+                    || is_unfinished(later)
+                    || is_unfinished(kept))
                 && id_in(ids, later) == id_in(ids, kept);
             if same && is_unfinished(kept) && (later.start != NEVER || kept.start == NEVER) {
                 *kept = *later;
