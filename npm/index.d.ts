@@ -110,7 +110,7 @@ export interface Effect {
 }
 
 export interface Comparison {
-  verdict: { finding: "jobs_made_impossible" | "clear" | "identical" | "small" | "too_noisy"; sentence: string };
+  verdict: { finding: "jobs_made_impossible" | "clear" | "identical" | "small" | "too_noisy" | "withheld"; sentence: string };
   conditions: string[];
   changes: { text: string }[];
   effects: Effect[];

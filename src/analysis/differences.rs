@@ -101,9 +101,10 @@ fn explains_most(
 
 fn value_text(parameter: &Parameter) -> String {
     let unit = parameter.unit.name();
+    let unit =
+        if parameter.value == Value::Number(1.0) { unit.trim_end_matches('s') } else { unit };
     match (parameter.value, parameter.unit) {
         (Value::Number(number), Unit::Days | Unit::Hours | Unit::Minutes) => {
-            let unit = if number == 1.0 { unit.trim_end_matches('s') } else { unit };
             format!("{} {unit}", (number * 1000.0).round() / 1000.0)
         }
         (Value::Number(_), Unit::Percent) => format!("{}%", parameter.text),

@@ -52,6 +52,7 @@ pub struct AccountFigures {
     pub wait_seconds: Waits,
     pub gpu_hours: f64,
     pub peak_gpus: u64,
+    /// The lowest over its jobs: its own, one above it, or a QOS's.
     pub ceiling: Option<u64>,
     pub hours_at_ceiling: f64,
 }

@@ -22,6 +22,8 @@ pub struct Ledger<'a> {
 
 pub(super) struct Entry {
     pub account: usize,
+    /// Index into the scenario's. A run alone does not say; see [`Ledger::of`].
+    pub qos: Option<usize>,
     /// What it asked for.
     pub size: u32,
     /// What it was given, or else what it asked for.
@@ -50,6 +52,7 @@ impl<'a> Ledger<'a> {
         let scheduler = simulation.scheduler();
         let mut ledger = Self::new(scheduler.scenario(), simulation.run());
         for (job, entry) in ledger.entries.iter_mut().enumerate() {
+            entry.qos = scheduler.qos_of(job as u32).map(|qos| qos as usize);
             // Requeued and never started again: it is starved like any other.
             if entry.fate == Fate::Started && scheduler.is_yet_to_start(job as u32) {
                 entry.wait += (scheduler.now() - entry.last_end).max(0);
@@ -73,6 +76,7 @@ impl<'a> Ledger<'a> {
             let left = cancel.unwrap_or(given_up).max(job.eligible);
             entries.push(Entry {
                 account: tree.account_of_owner[job.owner as usize],
+                qos: None,
                 size,
                 held: size,
                 run_time: job.run_time.seconds(),

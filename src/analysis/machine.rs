@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Unit;
-use crate::scenario::{Account, Limit, LimitValue, Scenario, Time, Tres};
+use crate::scenario::{Account, Limit, LimitValue, Limits, Scenario, Time, Tres};
 use crate::scheduler::Attempt;
 use crate::simulation::Run;
 use crate::workload::{Request, Workload};
@@ -83,7 +83,11 @@ impl Machine {
 
     /// The account's own GrpTRES, if Slurm is set to enforce it.
     pub fn ceiling(&self, scenario: &Scenario, account: &Account) -> Option<u64> {
-        match account.association.limits.get(&Limit::GrpTRES)? {
+        self.cap(scenario, &account.association.limits, Limit::GrpTRES)
+    }
+
+    pub fn cap(&self, scenario: &Scenario, limits: &Limits, limit: Limit) -> Option<u64> {
+        match limits.get(&limit)? {
             LimitValue::PerTres(values) if scenario.scheduling.enforces_limits() => {
                 values.get(&self.tres()).copied()
             }

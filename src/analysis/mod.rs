@@ -1,6 +1,7 @@
 //! From a run to series, figures, comparisons and the words for them.
 
 mod bands;
+mod caps;
 mod ceilings;
 mod curves;
 mod differences;
@@ -28,6 +29,6 @@ pub use figures::{
 };
 pub use ledger::Ledger;
 pub use metric::{Metric, Subject};
-pub use verdict::{Finding, Verdict, verdict};
+pub use verdict::{Finding, GUESSED_CLUSTER, Verdict, verdict};
 pub use waits::{JobCounts, WAIT_BANDS, Waits};
 pub use words::{Headline, Unit};

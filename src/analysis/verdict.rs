@@ -33,6 +33,23 @@ pub enum Finding {
     /// Nothing is clear, and the intervals rule out a large change.
     Small,
     TooNoisy,
+    /// The cluster is a guess, so nothing is claimed.
+    Withheld,
+}
+
+pub const GUESSED_CLUSTER: &str = "No verdict: the cluster's size and limits are only a guess from \
+    the trace, and the figures below hold for that guess alone.";
+
+impl Verdict {
+    pub fn withheld() -> Self {
+        Self {
+            finding: Finding::Withheld,
+            sentence: GUESSED_CLUSTER.into(),
+            made_impossible: Vec::new(),
+            wait_longer: Vec::new(),
+            wait_less: Vec::new(),
+        }
+    }
 }
 
 /// `pairs_text` names the pairs, as in "32 simulated weeks".

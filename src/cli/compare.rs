@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use super::input::Input;
+use super::input::{Input, warn_of_guess};
 use super::output::{heading, print_json, print_table, printable};
 use super::pool::{Pool, Seeds};
 use crate::analysis::{Effect, Metric};
@@ -61,6 +61,7 @@ impl Question {
             None => saved.baseline.unwrap_or_else(|| resolved.baseline.into()),
         };
         let baseline = Study::in_period_of(&baseline, &resolved.scenario);
+        warn_of_guess(&baseline);
         let draws = self.seeds.draws(&baseline);
         let study = Study::new(baseline, Arc::new(resolved.scenario), draws);
         let from_day = self.from_day.or(saved.from_day).map(|day| day - 1);
@@ -69,8 +70,8 @@ impl Question {
 
     /// Reads another scenario over the same trace, if there is one.
     fn other(&self, against: &str, proposal: &Scenario) -> anyhow::Result<Scenario> {
-        let trace = proposal.trace.as_ref().map(|source| source.file.as_ref());
-        let is_trace = |each: &&String| trace.is_some() && Path::new(each).file_name() == trace;
+        let names = proposal.trace.iter().flat_map(|it| it.file.split(Trace::BETWEEN_FILES));
+        let is_trace = |each: &&String| names.clone().any(|name| Path::new(each).ends_with(name));
         let traces = self.input.inputs.iter().filter(is_trace).cloned();
         let inputs = traces.chain([against.into()]).collect();
         let input = Input { inputs, preset: None, set: Vec::new(), ..self.input.clone() };

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use super::input::Input;
+use super::input::{Input, warn_of_guess};
 use super::output::{heading, print_json, print_table, printable};
-use crate::analysis::words::{duration, number, percent};
+use crate::analysis::words::{count, duration, number, percent};
 use crate::analysis::{Figures, Metric, RecordedFigures, Waits};
 use crate::scenario::ROOT;
 use crate::service::{Service, Week};
@@ -21,6 +21,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     let resolved = arguments.input.resolve()?;
+    warn_of_guess(&resolved.scenario);
     let week = Service::new(resolved.trace.map(Arc::new)).week(&Arc::new(resolved.scenario))?;
     if arguments.json { print_json(out, &week) } else { Ok(print_week(out, &week)?) }
 }
@@ -112,7 +113,7 @@ fn recorded_rows(figures: &Figures, recorded: &RecordedFigures) -> Vec<Vec<Strin
     let row = |name: &str, utilization, waits| {
         [&[name.into(), percent(utilization)][..], &wait_cells(waits)].concat()
     };
-    let jobs = format!("{} jobs with a recorded start", number(recorded.jobs.into()));
+    let jobs = format!("{} with a recorded start", count(recorded.jobs, "job"));
     vec![
         heading(&[&jobs, "Utilization", "Mean wait", "95th pct", "Median"]),
         row("Recorded", recorded.utilization, &recorded.wait_seconds),

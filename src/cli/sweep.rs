@@ -8,11 +8,11 @@ use anyhow::{Context, ensure};
 use rayon::prelude::*;
 
 use super::compare::cells;
-use super::input::Input;
+use super::input::{Input, warn_of_guess};
 use super::output::{heading, print_json, print_table};
 use super::pool::{Pool, Seeds};
-use crate::analysis::Metric;
 use crate::analysis::words::number;
+use crate::analysis::{GUESSED_CLUSTER, Metric};
 use crate::charts::csv_text;
 use crate::scenario::{Group, Scenario};
 use crate::service::{Axis, Figure, Sweep, SweepRow, rank};
@@ -53,6 +53,7 @@ struct Shard {
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     let resolved = arguments.input.resolve()?;
     let sweep = plan(arguments, Arc::new(resolved.scenario))?;
+    warn_of_guess(&sweep.baseline);
     let shard = arguments.shard.unwrap_or(Shard { index: 1, count: 1 });
     let points = shard.part_of(sweep.points.len());
     let mut rows = Vec::new();
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
     }
     match (arguments.vary.is_empty(), arguments.json) {
         (true, true) => print_json(out, &rank(rows)),
-        (true, false) => print_ranking(out, &sweep.figures[0], &rank(rows)),
+        (true, false) => print_ranking(out, &sweep, &rank(rows)),
         (false, true) => print_json(out, &rows),
         (false, false) => print_csv(out, &sweep, &rows, shard.index == 1),
     }
@@ -123,7 +124,11 @@ fn print_csv(
     Ok(())
 }
 
-fn print_ranking(out: &mut dyn Write, figure: &Figure, rows: &[SweepRow]) -> anyhow::Result<()> {
+fn print_ranking(out: &mut dyn Write, sweep: &Sweep, rows: &[SweepRow]) -> anyhow::Result<()> {
+    if sweep.baseline.has_guessed_cluster() {
+        writeln!(out, "{GUESSED_CLUSTER}")?;
+    }
+    let figure = &sweep.figures[0];
     let whose = figure.account.as_deref().unwrap_or("the whole cluster");
     writeln!(out, "What moves the {} of {whose}; * marks a clear effect.", figure.metric.key())?;
     let labels = ["Setting", "Before", "After", "Change", "Interval", "", "Impossible jobs"];

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Comparison;
+use crate::analysis::Finding;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
@@ -24,6 +25,9 @@ pub struct Variant {
 impl Findings {
     /// A heading and its lines for each further question that was asked.
     pub fn further(&self) -> Vec<(&'static str, Vec<String>)> {
+        if self.comparison.verdict.finding == Finding::Withheld {
+            return Vec::new();
+        }
         let alone = |each: &Variant| format!("{}. {}", each.name, each.comparison.verdict.sentence);
         let under = |each: &Variant| {
             let survives = self.comparison.survives_in(&each.comparison);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::trial::pairs;
 use super::{Change, Draws, Refusal, Sampling, Summary, Trial};
-use crate::analysis::words::{duration, percent};
+use crate::analysis::words::{count, duration, percent};
 use crate::analysis::{
     Bands, Difference, Effect, Figures, Finding, Metric, Pair, Unit, Verdict, View, bands,
     differences, effects, verdict,
@@ -73,7 +73,8 @@ impl Study {
         let (days, other_days) = (self.baseline.days, self.proposal.days);
         if days != other_days {
             return Err(Refusal(format!(
-                "one scenario covers {days} days and the other {other_days}; give both the same"
+                "one scenario covers {} and the other {other_days}; give both the same",
+                count(days, "day")
             )));
         }
         if self.baseline.trace.is_some() != self.proposal.trace.is_some() {
@@ -107,7 +108,10 @@ impl Study {
             [0, 1].map(|side| summaries.iter().skip(side).step_by(2).cloned().collect());
         let pairs = pairs(&sides[0], &sides[1]);
         let all = effects(&pairs);
-        let verdict = verdict(&pairs, &all, &self.draws.describe(self.baseline.days));
+        let verdict = match self.baseline.has_guessed_cluster() {
+            true => Verdict::withheld(),
+            false => verdict(&pairs, &all, &self.draws.describe(self.baseline.days)),
+        };
         let (job_size_effects, effects) = all.into_iter().partition(|each| each.job_size.is_some());
         let [before, after] = sides.each_ref().map(|side| {
             bands(&side.iter().filter_map(|summary| summary.curves.as_ref()).collect::<Vec<_>>())
@@ -165,13 +169,6 @@ impl Study {
                  submissions by seconds, and say nothing of other weeks."
             }
         })];
-        if self.baseline.trace.as_ref().is_some_and(|source| source.cluster_unconfirmed) {
-            conditions.push(
-                "The cluster's size and limits are guessed from the trace; give the real ones \
-                 before relying on this."
-                    .into(),
-            );
-        }
         if let Some(day) = self.from_day {
             conditions.push(format!(
                 "The change applies from the start of day {}, and the figures cover the whole period.",

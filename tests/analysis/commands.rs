@@ -71,6 +71,27 @@ fn a_long_trace_is_judged_across_its_weeks_and_a_short_one_for_itself() {
 }
 
 #[test]
+fn a_guessed_cluster_gets_figures_and_no_verdict() {
+    write("january.csv", "account,submit,elapsed,gpus\na,0,3600,8\n");
+    write("february.csv", "account,submit,elapsed,gpus\nb,7200,3600,8\n");
+    let question = "january.csv february.csv --seeds 2 --set GrpTRES=4";
+    let guessed = json(&format!("compare {question} --json"));
+    let confirmed = json(&format!("compare {question} --confirm-cluster --json"));
+    assert_eq!(guessed["verdict"]["finding"], "withheld");
+    assert_eq!(confirmed["verdict"]["finding"], "jobs_made_impossible");
+    assert_eq!(guessed["effects"], confirmed["effects"]);
+    let brief = printed(&format!("report {question} --other-demand"));
+    assert!(brief.contains("No verdict") && !brief.contains("the verdict holds"));
+    let sweep = output("sweep january.csv --seeds 2 --vary GrpTRES=8");
+    assert!(String::from_utf8_lossy(&sweep.stderr).contains("--confirm-cluster"));
+
+    printed("import january.csv february.csv --confirm-cluster -o months.toml");
+    let against =
+        json(&format!("compare {question} --confirm-cluster --against months.toml --json"));
+    assert_eq!(against["verdict"]["finding"], "jobs_made_impossible");
+}
+
+#[test]
 fn compare_gives_the_same_by_set_and_by_against_on_any_number_of_cores() {
     printed("import --preset empire-ai -o baseline.toml");
     let line = "compare --days 2 --seeds 3 --set GrpTRES=48 --json";
@@ -112,7 +133,7 @@ fn names_stay_text_and_people_stay_private() {
         "names.txt",
         &format!("JobID|User|Account|Submit|Start|End|Timelimit|AllocTRES|State\n{rows}"),
     );
-    let brief = printed("report names.txt --seeds 2 --set GrpTRES=4");
+    let brief = printed("report names.txt --confirm-cluster --seeds 2 --set GrpTRES=4");
     assert!(brief.contains("can never start") && brief.contains("=&lt;b&gt;lab"));
     for document in [brief, printed("chart names.txt")] {
         assert!(!document.contains("<b>") && !document.contains("zelda"));

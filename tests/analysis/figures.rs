@@ -1,5 +1,5 @@
 use fairshare_explorer::analysis::{AccountFigures, Figures, Ledger, Unit};
-use fairshare_explorer::scenario::{HOUR, ROOT, Shares};
+use fairshare_explorer::scenario::{HOUR, Limit, LimitValue, Partition, ROOT, Shares, Tres};
 use fairshare_explorer::simulation::{Idle, Sample};
 use fairshare_explorer::workload::{Outage, Recorded};
 
@@ -152,6 +152,33 @@ fn time_at_the_ceiling_includes_time_with_no_room_for_a_waiting_job() {
     let ledger = Ledger::new(&schedule.scenario, schedule.run()).changed_from(&earlier, 4 * HOUR);
     let account = &ledger.figures().accounts[0];
     assert_eq!((account.peak_gpus, account.hours_at_ceiling), (8, 1.0));
+}
+
+#[test]
+fn a_ceiling_above_an_account_counts_while_the_account_has_jobs_under_it() {
+    // The tier is full from 0 to 3. Its project b waits from 1 to 3, and then runs below it.
+    let tier = Schedule::new(&[("t", ROOT, 1), ("a", "t", 1), ("b", "t", 1), ("c", "t", 1)]);
+    let tier = tier.ceiling(1, 8).submit("a", 8, 0, 3).start(0, 0).submit("b", 2, 1, 4).start(3, 0);
+    let accounts = tier.figures().accounts;
+    assert_close(accounts.iter().map(|it| it.hours_at_ceiling), &[3.0, 3.0, 2.0, 0.0]);
+    assert!(accounts.iter().all(|account| account.ceiling == Some(8)));
+}
+
+#[test]
+fn a_qos_gives_a_ceiling_to_each_account_or_one_for_all() {
+    // Both hold 4 from 0, a until 5 and b until 2; a's own ceiling is 4 too.
+    let hours = |limit: Limit, gpus: u64| {
+        let schedule = Schedule::flat().ceiling(1, 4).submit("a", 4, 0, 5).start(0, 0);
+        let mut schedule = schedule.submit("b", 4, 0, 2).start(0, 0);
+        let scenario = &mut schedule.scenario;
+        scenario.partitions = vec![Partition { qos: Some("normal".into()), ..<_>::default() }];
+        scenario.qos[0].limits.insert(limit, LimitValue::PerTres([(Tres::Gpu, gpus)].into()));
+        schedule.figures().accounts.into_iter().map(|account| account.hours_at_ceiling)
+    };
+    assert_close(hours(Limit::MaxTRESPA, 4), &[5.0, 2.0]);
+    assert_close(hours(Limit::MaxTRESPA, 8), &[5.0, 0.0]);
+    // A QOS's GrpTRES takes the place of the account's.
+    assert_close(hours(Limit::GrpTRES, 8), &[2.0, 2.0]);
 }
 
 #[test]

@@ -1,11 +1,11 @@
 //! What the brief rests on, how to apply the change, and how to get the same numbers again.
 
 use super::{Brief, bullets};
-use crate::analysis::words::{count, number};
+use crate::analysis::words::count;
 use crate::charts::escape;
 use crate::formats::scenario_file::{Agenda, Document, MODEL_VERSION};
 use crate::formats::time_stamp;
-use crate::formats::{export, link};
+use crate::formats::{Trace, export, link};
 use crate::scenario::{Basis, Group, Scenario, presets};
 use crate::service::{PRODUCT, Refusal, Sampling};
 
@@ -28,10 +28,13 @@ fn assumptions(brief: &Brief) -> Vec<String> {
     let scenario = &brief.study.baseline;
     let nodes = scenario.nodes.iter().map(|group| group.count).sum();
     let mut lines = vec![format!(
-        "The cluster has {} {}s on {}. A job's run time does not depend on where it runs, and \
+        "The cluster {} {} on {}. A job's run time does not depend on where it runs, and \
          people submit the same jobs under either policy.",
-        number(scenario.capacity() as f64),
-        brief.findings.comparison.unit.name(),
+        if scenario.has_guessed_cluster() { "is guessed to have" } else { "has" },
+        count(
+            scenario.capacity().try_into().unwrap_or(u32::MAX),
+            brief.findings.comparison.unit.name()
+        ),
         count(nodes, "node"),
     )];
     lines.push(match &scenario.trace {
@@ -102,7 +105,8 @@ fn reproduction(brief: &Brief) -> Result<String, Refusal> {
 fn command(brief: &Brief) -> String {
     let study = brief.study;
     let mut words = vec!["fairshare".into(), "compare".into()];
-    words.extend(study.baseline.trace.as_ref().map(|source| source.file.clone()));
+    let files = study.baseline.trace.iter().flat_map(|it| it.file.split(Trace::BETWEEN_FILES));
+    words.extend(files.map(String::from));
     let by_links = || ["PROPOSAL-LINK", "--against", "BASELINE-LINK"].map(Into::into).into();
     words.extend(from_preset(brief).unwrap_or_else(by_links));
     words.extend(["--seeds".into(), study.draws.seeds.max(2).to_string()]);

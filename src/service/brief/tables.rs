@@ -1,6 +1,7 @@
 //! Who gains and who loses, and each member before and after.
 
 use super::Brief;
+use crate::analysis::words::count;
 use crate::analysis::{Effect, Metric};
 use crate::charts::escape;
 
@@ -66,11 +67,11 @@ pub(super) fn members(brief: &Brief) -> String {
     });
     format!(
         "<h2>Each member, before → after</h2>{}<p><small>Half of all jobs start within the typical \
-         wait. The average counts a job once for each {} that it asks for. Hours are for {} days.{}\
+         wait. The average counts a job once for each {} that it asks for. Hours are for {}.{}\
          </small></p>",
         table(&headings, names.map(row).collect()),
         comparison.unit.name(),
-        comparison.draws.days_each(brief.study.baseline.days),
+        count(comparison.draws.days_each(brief.study.baseline.days), "day"),
         utilization.unwrap_or_default(),
     )
 }
