@@ -42,9 +42,12 @@ test-install: dist native ## Install the npm package and the crate as a user wou
 	$(WITH) browser node --test tests/install/npm.test.js
 	$(WITH) rust tests/install/cargo.sh
 
-bench: dist examples
-	$(WITH) browser node benches/browser.js
+bench: package examples native ## docs/speed.md has the figures
+	$(WITH) browser node benches/simulations.js
+	$(WITH) browser node benches/page.js
+	$(WITH) browser node benches/watch.js
 	$(WITH) browser node benches/import.js
+	$(WITH) node node benches/scripted.js
 
 lint:
 	$(WITH) rust cargo fmt --check

@@ -1,6 +1,7 @@
 // Usage: scripts/with-tools browser node benches/watch.js
 // Times the opening of each explanation in dist/, and the timeline's frames on the largest preset.
 import { openSite, settled } from "../tests/browser/site.js";
+import { median } from "./common.js";
 
 const TRIALS = 5;
 const OPENINGS = {
@@ -54,7 +55,7 @@ try {
       times.push(time);
       await page.close();
     }
-    console.log(`open ${view}: median ${times.sort((a, b) => a - b)[TRIALS >> 1].toFixed(0)} ms`);
+    console.log(`open ${view}: median ${median(times)} ms`);
   }
   const page = await site.open("#preset=kempner&drawer=timeline", { deviceScaleFactor: 2 });
   console.log(`kempner timeline, zooming: ${await page.evaluate(countFrames, true)} frames a second`);

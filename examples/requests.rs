@@ -1,4 +1,4 @@
-//! Prints, as JSON, what the browser benchmark sends to a worker: every preset, then each trace named.
+//! Prints, as JSON, what the browser benchmark sends to a worker: each trace named, or else every preset.
 
 use std::error::Error;
 
@@ -9,10 +9,11 @@ use fairshare_explorer::scenario::presets;
 use serde_json::json;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for name in presets::names() {
+    let files: Vec<String> = std::env::args().skip(1).collect();
+    for name in presets::names().filter(|_| files.is_empty()) {
         println!("{}", json!({ "name": name, "scenario": presets::load(name)?, "trace": null }));
     }
-    for name in std::env::args().skip(1) {
+    for name in files {
         let file = File { bytes: std::fs::read(&name)?, name: name.clone() };
         let imported = import(&[file], Choices::default())?;
         let trace = STANDARD.encode(imported.trace.ok_or("not a trace")?.to_bytes());
