@@ -218,7 +218,11 @@ impl Scenario {
             Reach::Weights => {
                 let priority = &self.priority;
                 let largest = priority.weight_fairshare.max(priority.weight_age);
-                max.max(2.0 * f64::from(largest.max(priority.weight_job_size)))
+                match f64::from(largest.max(priority.weight_job_size)) {
+                    // Only the weights' ratios count, and some sites use hundreds.
+                    small @ 1.0..5_000.0 => 4.0 * small,
+                    large => max.max(2.0 * large),
+                }
             }
             Reach::Shares => {
                 let shares = self.members().map(|member| match member.association.shares {
@@ -268,6 +272,12 @@ impl Scenario {
         slider.max = slider.max.min(setting.range.1);
         while slider.max / slider.step > 2000.0 {
             slider.step *= 10.0;
+        }
+        while setting.reach == Reach::Weights
+            && slider.max / slider.step < 50.0
+            && slider.step > 1.0
+        {
+            slider.step = (slider.step / 10.0).ceil();
         }
         let counts_cpus = setting.reach == Reach::Capacity && self.main_tres() == Tres::Cpu;
         let (group, label) = self.placing(setting, index);
