@@ -28,6 +28,16 @@ pub enum Ink {
 }
 
 impl Ink {
+    /// A solid dot for a clear change, and a hollow one for what may be chance.
+    pub(super) fn of_change(is_clear: bool) -> Self {
+        Self::Member(if is_clear { 0 } else { 6 })
+    }
+
+    pub(super) fn keys_of_change() -> Vec<(String, String)> {
+        let keys = [(true, "A clear change"), (false, "May be chance")];
+        keys.map(|(is_clear, name)| (Self::of_change(is_clear).swatch(false), name.into())).into()
+    }
+
     pub fn colour(self) -> &'static str {
         match self {
             Self::Member(index) => COLOURS[(index + index / COLOURS.len()) % COLOURS.len()],

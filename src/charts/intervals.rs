@@ -16,10 +16,8 @@ pub fn intervals(rows: &[(String, Effect)], width: f64) -> Drawing {
     let (mut sketch, height) = (Sketch::default(), (rows.len() + 1) as f64 * ROW_HEIGHT);
     sketch.rectangle([x(0.0), 16.0, 1.0, height - 16.0], "currentColor", r#"opacity=".4""#, "");
     sketch.text([x(0.0), 11.0], 99.0, "no change", &format!(r#"{MUTED} text-anchor="middle""#));
-    // The first ink is a solid dot and the seventh a hollow one.
-    let ink = |is_clear: bool| Ink::Member(if is_clear { 0 } else { 6 });
     for (place, (name, effect)) in rows.iter().enumerate() {
-        let (y, ink) = ((place as f64 + 1.5) * ROW_HEIGHT, ink(effect.clear));
+        let (y, ink) = ((place as f64 + 1.5) * ROW_HEIGHT, Ink::of_change(effect.clear));
         sketch.text([0.0, y + 4.0], NAME_WIDTH - 8.0, name, "");
         let range = [x(effect.low), y - 1.5, x(effect.high) - x(effect.low), 3.0];
         sketch.rectangle(range, ink.colour(), "", "");
@@ -28,9 +26,7 @@ pub fn intervals(rows: &[(String, Effect)], width: f64) -> Drawing {
         let words = format!("{change} ({})", effect.interval_text());
         sketch.text([width - WORDS_WIDTH, y + 4.0], WORDS_WIDTH, &words, "");
     }
-    let keys = [(true, "A clear change"), (false, "May be chance")];
-    let keys = keys.map(|(is_clear, name)| (ink(is_clear).swatch(false), name.into())).into();
-    Drawing { keys, ..sketch.finish(width, height) }
+    Drawing { keys: Ink::keys_of_change(), ..sketch.finish(width, height) }
 }
 
 pub fn intervals_sheet(rows: &[(String, Effect)]) -> Sheet {

@@ -14,6 +14,7 @@ mod plot;
 mod sheet;
 mod sketch;
 mod standalone;
+mod sweep;
 
 pub use axis::{moment_label, round_top};
 pub use canvas::escape;
@@ -23,6 +24,7 @@ pub use plot::{Frame, plot};
 pub use sheet::{Sheet, csv, csv_text, decimal};
 pub use sketch::Drawing;
 pub use standalone::{document, inner_width, standalone};
+pub use sweep::{Swept, is_better};
 
 use std::ops::Range;
 

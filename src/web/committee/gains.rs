@@ -39,8 +39,8 @@ pub fn Gains() -> Html {
                     </div>
                 }
                 <div class="columns">
-                    {accounts(comparison, OWN_METRICS[*metric], below)}
-                    {job_sizes(comparison, OWN_METRICS[*metric])}
+                    {accounts(&store, comparison, OWN_METRICS[*metric], below)}
+                    {job_sizes(&store, comparison, OWN_METRICS[*metric])}
                 </div>
                 <p class="help">
                     {format!("Averages over {}, each run both ways. ", comparison.draws.describe(comparing.study.baseline.days))}
@@ -59,17 +59,22 @@ pub fn Gains() -> Html {
 }
 
 /// The members, or the accounts that the charts have gone down to.
-fn accounts(comparison: &Comparison, metric: Metric, below: Option<Vec<String>>) -> Html {
+fn accounts(
+    store: &Store,
+    comparison: &Comparison,
+    metric: Metric,
+    below: Option<Vec<String>>,
+) -> Html {
     let names = below.as_ref().unwrap_or(&comparison.members);
     let effects = names.iter().filter_map(|name| comparison.effect(metric, Some(name)));
     let mut rows = ranked(effects.take(MOST_ROWS));
     rows.extend(ranked(comparison.effect(metric, None).into_iter()));
-    effects_table("Account", rows)
+    effects_table(store, "Account", rows)
 }
 
-fn job_sizes(comparison: &Comparison, metric: Metric) -> Html {
+fn job_sizes(store: &Store, comparison: &Comparison, metric: Metric) -> Html {
     let effects = comparison.job_size_effects.iter().filter(|effect| effect.metric == metric);
-    effects_table("Job size", ranked(effects))
+    effects_table(store, "Job size", ranked(effects))
 }
 
 /// Largest rise first.

@@ -7,9 +7,10 @@ use yew::prelude::*;
 
 use super::runs::{Runs, Status};
 use crate::analysis::{Effect, Metric, Unit};
+use crate::charts::{Frame, Swept, intervals, intervals_sheet, is_better};
 use crate::scenario::{Scenario, Tres};
 use crate::service::Setting;
-use crate::web::exports::EffectExports;
+use crate::web::exports::Exports;
 use crate::web::state::{Action, Store, Work};
 use crate::web::widgets::{sentence, switch};
 
@@ -54,8 +55,7 @@ pub fn metric_switch(unit: Unit, chosen: &UseStateHandle<usize>) -> Html {
 
 /// `clear` with `worse` or `better`; a change that may be chance has no class.
 pub fn tone(effect: &Effect) -> Classes {
-    let is_more_better = matches!(effect.metric, Metric::Utilization | Metric::GpuHours);
-    let way = if (effect.change > 0.0) == is_more_better { "better" } else { "worse" };
+    let way = if is_better(effect) { "better" } else { "worse" };
     classes!(effect.clear.then_some("clear"), effect.clear.then_some(way))
 }
 
@@ -67,7 +67,7 @@ pub struct EffectRow<'a> {
 }
 
 /// Before, after, and the change with its interval in words and as a bar.
-pub fn effects_table(heading: &str, rows: Vec<EffectRow>) -> Html {
+pub fn effects_table(store: &Store, heading: &str, rows: Vec<EffectRow>) -> Html {
     let least = rows.iter().map(|row| row.effect.low).fold(0.0, f64::min);
     let most = rows.iter().map(|row| row.effect.high).fold(f64::MIN_POSITIVE, f64::max);
     let exported: Rc<[_]> =
@@ -97,11 +97,29 @@ pub fn effects_table(heading: &str, rows: Vec<EffectRow>) -> Html {
                 <th scope="col">{"Change"}</th>
                 <th scope="col">{"Likely range"}</th>
                 <th scope="col" class="range">{"less · more"}</th>
-                <td class="export"><EffectExports subject={format!("by {}", heading.to_lowercase())} rows={exported} /></td>
+                <td class="export">{effect_exports(store, &format!("by {}", heading.to_lowercase()), exported, None)}</td>
             </tr></thead>
             <tbody>{for rows.into_iter().map(row)}</tbody>
         </table>
     }
+}
+
+/// The table button for some changes. Unless they are a sweep, they are drawn one to a row.
+pub fn effect_exports(
+    store: &Store,
+    subject: &str,
+    rows: Rc<[(String, Effect)]>,
+    swept: Option<Swept>,
+) -> Html {
+    let Some((_, first)) = rows.first() else { return Html::default() };
+    let metric = first.metric.label(unit_of(&store.work.scenario));
+    let title = format!("{metric}{}: {subject}", if swept.is_some() { "" } else { ", change" });
+    let drawn = rows.clone();
+    let drawing = move |frame: Frame| match &swept {
+        Some(swept) => swept.drawing(frame),
+        None => intervals(&drawn, frame.width.into()),
+    };
+    html!(<Exports {title} {drawing} sheet={move |()| intervals_sheet(&rows)} />)
 }
 
 /// A callback that changes the work, as one step of undo.

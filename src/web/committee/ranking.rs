@@ -71,5 +71,5 @@ fn ranking(store: &Store, sweep: &Sweep, rows: &[SweepRow]) -> Html {
         figure.account.as_deref().unwrap_or("the whole cluster"),
         sweep.draws.describe(sweep.baseline.days),
     );
-    html! { <><p class="help">{reading}</p><div class="columns">{effects_table("Setting", shown)}</div></> }
+    html! { <><p class="help">{reading}</p><div class="columns">{effects_table(store, "Setting", shown)}</div></> }
 }

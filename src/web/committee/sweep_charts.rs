@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::parts::{adopt, tone, unit_of};
+use super::parts::{adopt, effect_exports, tone, unit_of};
 use crate::analysis::Effect;
 use crate::analysis::words::number;
+use crate::charts::Swept;
 use crate::scenario::Scenario;
 use crate::service::{Figure, Setting, Sweep, SweepRow};
-use crate::web::exports::EffectExports;
 use crate::web::state::Store;
 
 /// One figure at one point of the sweep.
@@ -35,7 +35,7 @@ pub fn charts(store: &Store, sweep: &Sweep, rows: &[SweepRow]) -> Html {
         let rows: Rc<[_]> = points.iter().flatten().map(named).collect();
         html! {
             <section aria-label={whose.to_owned()}>
-                <h3>{whose}<EffectExports subject={whose.to_owned()} {rows} /></h3>
+                <h3>{whose}{effect_exports(store, whose, rows, Some(swept(sweep, &points)))}</h3>
                 {if first.len() == 1 { curve(store, sweep, &points) } else { heat_map(store, sweep, &points) }}
             </section>
         }
@@ -57,6 +57,21 @@ pub fn charts(store: &Store, sweep: &Sweep, rows: &[SweepRow]) -> Html {
             </p>
             <div class={classes!("multiples", (first.len() > 1).then_some("wide"))}>{for sweep.figures.iter().map(chart)}</div>
         </>
+    }
+}
+
+fn swept(sweep: &Sweep, points: &[Option<Point>]) -> Swept {
+    let axis = |(axis, (key, _)): (usize, &Setting)| {
+        let mut values = Vec::new();
+        for value in sweep.points.iter().map(|point| &point[axis].1) {
+            values.extend((!values.contains(value)).then(|| value.clone()));
+        }
+        (label(&sweep.baseline, key), values)
+    };
+    let point = |it: &Point| (it.effect.clone(), it.row.impossible_jobs > 0.0);
+    Swept {
+        axes: sweep.points[0].iter().enumerate().map(axis).collect(),
+        points: points.iter().map(|it| it.as_ref().map(point)).collect(),
     }
 }
 
@@ -133,7 +148,7 @@ fn curve(store: &Store, sweep: &Sweep, points: &[Option<Point>]) -> Html {
                     {for first.map(|it| html!(<path d={format!("M0 {:.1}H100", y(it.before))} />))}
                     <polyline points={line} />
                 </svg>
-                <span>{first.map(|it| format!("axis: 0 to {}", it.metric.format(top)))}</span>
+                <span>{first.map(|it| format!("Scale: 0 to {}", it.metric.format(top)))}</span>
                 {for known().map(dot)}
             </div>
             <div class="ticks">{for sweep.points.iter().map(|it| html!(<span>{tick(&it[0].1)}</span>))}</div>

@@ -1,9 +1,6 @@
 //! The button by which any chart becomes a table, or leaves as SVG, PNG or CSV.
 
-mod effects;
 mod names;
-
-pub use effects::EffectExports;
 
 use std::rc::Rc;
 
