@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::address;
 use super::committee::Inquiry;
+use super::storage::NOT_KEPT;
 use super::watch::Bookmark;
 pub use super::work::Work;
 use crate::charts::curves::{Score, Stack};
@@ -75,6 +76,8 @@ pub enum Action {
     Revise(Work),
     /// A change that has no key of its own, and the name under which to keep its refusal.
     Edit(String, Edit),
+    /// A scenario from elsewhere joins the proposals, under this name.
+    Propose(String, Arc<Scenario>),
     /// Other work, in place of this.
     Open(Work),
     /// A link from the browser's storage, which the address does not hold yet.
@@ -137,6 +140,13 @@ impl State {
             Action::Reset => drop(self.edit(self.work.reset())),
             Action::Revise(work) => drop(self.step(work)),
             Action::Edit(key, edit) => drop(self.change(key, edit)),
+            Action::Propose(name, scenario) => {
+                let mut work = self.work.clone();
+                work.propose(&name, scenario);
+                if !self.step(work) {
+                    self.notice = Some("That scenario is one of the proposals already.".into());
+                }
+            }
             Action::Open(work) => {
                 self.openings += u32::from(self.step(work));
                 self.sight = Sight::default();
@@ -192,7 +202,8 @@ impl State {
             Ok(None) => {}
             Ok(Some(opened)) => {
                 self.openings += u32::from(self.step(opened.document.into()));
-                (self.sight, self.notice) = (opened.sight, opened.warning);
+                self.notice.take_if(|notice| notice != NOT_KEPT);
+                (self.sight, self.notice) = (opened.sight, opened.warning.or(self.notice.take()));
             }
             Err(cause) => self.notice = Some(cause),
         }
@@ -209,8 +220,14 @@ impl State {
             self.past.push(Rc::new(before));
         }
         self.future.clear();
-        (self.notice, self.is_address_stale) = (None, true);
+        self.moved_on();
         true
+    }
+
+    fn moved_on(&mut self) {
+        // That one is given once, and stays true until it is dismissed.
+        self.notice.take_if(|notice| notice != NOT_KEPT);
+        (self.refused, self.is_address_stale) = (None, true);
     }
 
     fn travel(&mut self, is_back: bool) {
@@ -218,7 +235,7 @@ impl State {
         let (from, to) = if is_back { (past, future) } else { (future, past) };
         if let Some(work) = from.pop() {
             to.push(Rc::new(std::mem::replace(&mut self.work, Rc::unwrap_or_clone(work))));
-            (self.refused, self.notice, self.is_address_stale) = (None, None, true);
+            self.moved_on();
         }
     }
 }

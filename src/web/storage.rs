@@ -20,7 +20,7 @@ use crate::scenario::{TraceSource, presets};
 
 /// By the number that a record has for each.
 const HIDES: [Hide; 3] = [Hide::Users, Hide::UsersAndAccounts, Hide::Nothing];
-const NOT_KEPT: &str = "This browser's storage is blocked or full, so your work is only in the \
+pub const NOT_KEPT: &str = "This browser's storage is blocked or full, so your work is only in the \
                         address, with any pseudonyms. To keep it all, save it as a file.";
 
 #[wasm_bindgen]

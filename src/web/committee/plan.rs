@@ -13,6 +13,8 @@ const UNCONFIRMED: &str = "no verdict yet: the cluster's size and limits are gue
 pub enum Plan {
     /// A stage for each study.
     Studies(Vec<Study>),
+    /// The same, but a study that is refused does not stop the others.
+    Rivals(Vec<Study>),
     /// A stage for each point.
     Sweep(Rc<Sweep>),
     /// Only the baseline's side, so that the first verdict takes half as long.
@@ -23,15 +25,26 @@ pub enum Plan {
 #[derive(Clone, Default)]
 pub struct Found {
     pub comparisons: Vec<Rc<Comparison>>,
+    /// The rivals that have no comparison, by stage.
+    pub refusals: Vec<(usize, Refusal)>,
     pub rows: Vec<SweepRow>,
     /// The first pair of the last stage.
     pub example: Vec<Arc<Summary>>,
 }
 
+impl Found {
+    /// What each finished stage of [`Plan::Rivals`] came to.
+    pub fn of_rivals(&self) -> Vec<Result<&Comparison, &Refusal>> {
+        let mut all: Vec<_> = self.comparisons.iter().map(|it| Ok(&**it)).collect();
+        self.refusals.iter().for_each(|(stage, refusal)| all.insert(*stage, Err(refusal)));
+        all
+    }
+}
+
 impl Plan {
     pub fn stages(&self) -> usize {
         match self {
-            Self::Studies(studies) => studies.len(),
+            Self::Studies(studies) | Self::Rivals(studies) => studies.len(),
             Self::Sweep(sweep) => sweep.points.len(),
             Self::Ahead(_) => 1,
         }
@@ -39,7 +52,7 @@ impl Plan {
 
     pub fn trials(&self, stage: usize) -> Result<Vec<Trial>, Refusal> {
         let trials = match self {
-            Self::Studies(studies) => studies[stage].trials()?,
+            Self::Studies(studies) | Self::Rivals(studies) => studies[stage].trials()?,
             Self::Sweep(sweep) => [sweep.baseline_trials(), sweep.trials(stage)?].concat(),
             Self::Ahead(study) => study.trials()?.into_iter().step_by(2).collect(),
         };
@@ -51,7 +64,7 @@ impl Plan {
 
     pub fn conclude(&self, stage: usize, summaries: &[Arc<Summary>], found: &mut Found) {
         match self {
-            Self::Studies(studies) => {
+            Self::Studies(studies) | Self::Rivals(studies) => {
                 found.comparisons.push(studies[stage].conclude(summaries).into());
                 found.example = summaries.iter().take(2).cloned().collect();
             }

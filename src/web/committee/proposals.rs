@@ -1,20 +1,23 @@
 //! Named proposals: keeping them, and judging them side by side against any one of them.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{OWN_METRICS, metric_switch, revise, status, tone, unit_of};
+use super::parts::{OWN_METRICS, metric_switch, refusal, revise, status, tone, unit_of};
 use super::plan::Plan;
 use super::runs::use_plan;
 use crate::analysis::{Effect, Metric, Unit};
-use crate::formats::scenario_file::{Agenda, Proposal};
-use crate::service::Comparison;
+use crate::formats::scenario_file::{Agenda, Document, Proposal};
+use crate::service::{Comparison, Refusal};
 use crate::web::address;
 use crate::web::fields::{TextBox, select};
+use crate::web::import::chosen_document;
 use crate::web::state::{Action, Store, use_store};
+use crate::web::widgets::sentence;
+
+type Judged<'a> = Result<&'a Comparison, &'a Refusal>;
 
 #[component]
 pub fn Proposals() -> Html {
@@ -24,12 +27,17 @@ pub fn Proposals() -> Html {
     let chosen = if *against < others.len() { *against } else { 0 };
     let reference = others.remove(chosen);
     let studies = others.iter().map(|it| store.study_of(&reference.scenario, &it.scenario));
-    let runs = use_plan("proposals", Plan::Studies(studies.collect()));
-    let (unit, found) = (unit_of(&store.work.scenario), &runs.found.comparisons);
-    let verdict = |(proposal, comparison): (&Proposal, &Rc<Comparison>)| {
-        let changes: Vec<_> = comparison.changes.iter().map(ToString::to_string).collect();
+    let runs = use_plan("proposals", Plan::Rivals(studies.collect()));
+    let (unit, found) = (unit_of(&store.work.scenario), runs.found.of_rivals());
+    let verdict = |(proposal, comparison): (&Proposal, &Judged)| {
+        let changes = comparison.iter().flat_map(|it| &it.changes);
+        let changes: Vec<_> = changes.map(ToString::to_string).collect();
+        let verdict = match comparison {
+            Ok(comparison) => html!(<p>{&comparison.verdict.sentence}</p>),
+            Err(cause) => refusal(&cause.0),
+        };
         html! {
-            <li><b>{&proposal.name}</b>{" "}<span class="help">{changes.join("; ")}</span><p>{&comparison.verdict.sentence}</p></li>
+            <li><b>{&proposal.name}</b>{" "}<span class="help">{changes.join("; ")}</span>{verdict}</li>
         }
     };
     html! {
@@ -44,8 +52,8 @@ pub fn Proposals() -> Html {
                     {status(&runs)}
                 </div>
                 <div class="columns">
-                    {side_by_side(&reference, &others, found, OWN_METRICS[*metric], unit)}
-                    <ul class="verdicts" aria-label="Verdicts">{for others.iter().zip(found).map(verdict)}</ul>
+                    {side_by_side(&reference, &others, &found, OWN_METRICS[*metric], unit)}
+                    <ul class="verdicts" aria-label="Verdicts">{for others.iter().zip(&found).map(verdict)}</ul>
                 </div>
             }
         </div>
@@ -79,6 +87,9 @@ fn shelf(store: &Store) -> Html {
         <div class="tools">
             <button class="primary" disabled={!can_keep} onclick={revise(store, |work, _| work.keep())}>{"Keep as a proposal"}</button>
             <button class="plain" disabled={!can_pin} onclick={revise(store, |work, _| work.pin())}>{"Pin as the baseline"}</button>
+            <label class="picker quiet">
+                <input type="file" disabled={!has_room} onchange={add_file(store)} />{"Add a file"}
+            </label>
             <label class="field">
                 <input type="text" class="pasted" aria-label="Add a link as a proposal" placeholder="Or paste a link" disabled={!has_room} onchange={add_link(store)} />
             </label>
@@ -92,28 +103,47 @@ fn add_link(store: &Store) -> impl Fn(Event) + use<> {
     let store = store.clone();
     move |event| {
         let input = event.target_unchecked_into::<HtmlInputElement>();
-        store.dispatch(match address::read(input.value().trim()) {
-            Ok(None) => return,
+        match address::read(input.value().trim()) {
+            Ok(None) => {}
             Ok(Some(opened)) => {
-                let mut work = store.work.clone();
-                work.propose("From a link", opened.document.scenario.into());
                 input.set_value("");
-                Action::Revise(work)
+                add(&store, "From a link", opened.document);
             }
-            Err(cause) => Action::Notify(Some(cause)),
+            Err(cause) => store.dispatch(Action::Notify(Some(cause))),
+        }
+    }
+}
+
+fn add_file(store: &Store) -> impl Fn(Event) + use<> {
+    let store = store.clone();
+    move |event| {
+        let (store, input) = (store.clone(), event.target_unchecked_into());
+        yew::platform::spawn_local(async move {
+            match chosen_document(input).await {
+                Ok((name, document)) => add(&store, name.trim_end_matches(".toml"), document),
+                Err(error) => store.dispatch(Action::Notify(Some(error.to_string()))),
+            }
         });
+    }
+}
+
+fn add(store: &Store, name: &str, document: Document) {
+    let (name, warning) = (name.to_owned(), document.model_warning().map(sentence));
+    store.dispatch(Action::Propose(name, document.scenario.into()));
+    if warning.is_some() {
+        store.dispatch(Action::Notify(warning));
     }
 }
 
 fn side_by_side(
     reference: &Proposal,
     others: &[Proposal],
-    found: &[Rc<Comparison>],
+    found: &[Judged],
     own: Metric,
     unit: Unit,
 ) -> Html {
     let mut members: Vec<&str> = Vec::new();
-    for name in found.iter().flat_map(|comparison| &comparison.members) {
+    for name in found.iter().flatten().flat_map(|comparison| &comparison.members) {
         members.extend((!members.contains(&name.as_str())).then_some(name.as_str()));
     }
     let cell = |effect: Option<&Effect>| match effect {
@@ -126,7 +156,7 @@ fn side_by_side(
         },
     };
     let row = |metric: Metric, account: Option<&str>| {
-        let effect = |column: usize| found.get(column)?.effect(metric, account);
+        let effect = |column: usize| found.get(column)?.ok()?.effect(metric, account);
         let before = (0..others.len()).find_map(effect).map(|it| metric.format(it.before));
         html! {
             <tr>

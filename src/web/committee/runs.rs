@@ -22,7 +22,7 @@ const IDLE_MS: u32 = 1_000;
 /// A trial that is no longer wanted may go on this long, and its result is then still kept.
 const GRACE_MS: u32 = 500;
 /// Each report of progress redraws the page.
-const TRIALS_PER_REPORT: usize = 8;
+const REPORT_MS: f64 = 150.0;
 /// In rows of an account, some 300 bytes each. Its curves weigh as much as this many.
 const KEPT_ROWS: usize = 60_000;
 const CURVE_ROWS: usize = 6;
@@ -137,6 +137,7 @@ struct Now {
     /// Of the stage's trials; empty until it starts.
     summaries: Vec<Option<Arc<Summary>>>,
     missing: usize,
+    reported_at: f64,
     /// Raised by a pause, after which late replies only go to the cache.
     turn: u32,
     is_stopped: bool,
@@ -158,6 +159,9 @@ impl Job {
 
     fn refuse(&self, refusal: Refusal) {
         self.pause();
+        if matches!(self.0.plan, Plan::Rivals(_)) {
+            return self.end_stage(|stage, _, found| found.refusals.push((stage, refusal)));
+        }
         self.0.now.borrow_mut().refusal = Some(refusal);
         self.0.redraw.emit(());
     }
@@ -209,21 +213,29 @@ impl Job {
         let mut now = self.0.now.borrow_mut();
         now.summaries[*place] = Some(summary);
         now.missing -= 1;
-        let missing = now.missing;
+        let (missing, time) = (now.missing, js_sys::Date::now());
+        let is_report_due = time - now.reported_at >= REPORT_MS;
+        if is_report_due {
+            now.reported_at = time;
+        }
         drop(now);
         if missing == 0 {
             self.finish_stage();
-        } else if missing.is_multiple_of(TRIALS_PER_REPORT) {
+        } else if is_report_due {
             self.0.redraw.emit(());
         }
     }
 
     fn finish_stage(&self) {
+        self.end_stage(|stage, summaries, found| self.0.plan.conclude(stage, summaries, found));
+    }
+
+    fn end_stage(&self, conclude: impl FnOnce(usize, &[Arc<Summary>], &mut Found)) {
         let mut now = self.0.now.borrow_mut();
         let summaries: Vec<_> = now.summaries.drain(..).flatten().collect();
         // A copy, so that whoever holds the earlier one sees a difference.
         let mut found = Found::clone(&now.found);
-        self.0.plan.conclude(now.stage, &summaries, &mut found);
+        conclude(now.stage, &summaries, &mut found);
         (now.found, now.stage) = (found.into(), now.stage + 1);
         let (job, turn) = (self.clone(), now.turn);
         drop(now);

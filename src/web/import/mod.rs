@@ -18,7 +18,7 @@ use super::widgets::sentence;
 use crate::formats::scenario_file::Document;
 use crate::formats::{Error, Need, commands};
 use crate::scenario::Scenario;
-pub use inbox::use_arrivals;
+pub use inbox::{chosen_document, use_arrivals};
 use reader::Found;
 use session::{Handle, Session, change, use_reader};
 
