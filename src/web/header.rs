@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::menu::Menu;
 use super::state::{Action, Store, use_store};
+use super::trace::{Replay, use_replay};
 use super::widgets::{REDO_ICON, RESET_ICON, UNDO_ICON, WEEK_ICON, icon, listen_to_keys};
 use crate::scenario::presets;
 
@@ -17,16 +18,34 @@ const SEEDS: u32 = 100_000;
 pub fn Header() -> Html {
     let store = use_store();
     use_undo_keys(&store);
-    let button = |label: &'static str, outline, enabled: bool, action: fn() -> Action| {
+    let button = |label: &'static str, outline, enabled: bool, action: Callback<(), Action>| {
         let store = store.dispatcher();
         html! {
-            <button title={label} disabled={!enabled} onclick={move |_| store.dispatch(action())}>
+            <button title={label} disabled={!enabled} onclick={move |_| store.dispatch(action.emit(()))}>
                 {icon(outline)}<span class="wide-only">{label}</span>
             </button>
         }
     };
     let scenario = &store.work.scenario;
-    let another = if scenario.days == 7 { "Another week" } else { "Another period" };
+    let replay = use_replay();
+    let weeks = use_memo(replay, Replay::weeks);
+    let another = match &scenario.trace {
+        // A seed would change nothing in recorded jobs.
+        Some(source) => {
+            let next = weeks.iter().find(|week| week.start > source.start).or(weeks.first());
+            let (start, work) = (next.map_or(source.start, |week| week.start), store.work.clone());
+            let show = move |()| {
+                let mut work = work.clone();
+                work.show_week(start);
+                Action::Revise(work)
+            };
+            button("Another week", WEEK_ICON, weeks.len() > 1, show.into())
+        }
+        None => {
+            let label = if scenario.days == 7 { "Another week" } else { "Another period" };
+            button(label, WEEK_ICON, true, another_seed.into())
+        }
+    };
     let dispatcher = store.dispatcher();
     let on_pick = use_callback((), move |name, ()| dispatcher.dispatch(Action::OpenPreset(name)));
     html! {
@@ -35,10 +54,10 @@ pub fn Header() -> Html {
             <PresetPicker preset={scenario.preset.clone()} name={scenario.name.clone()} {on_pick} />
             <p class="about" title={scenario.summary.clone()}>{&scenario.summary}</p>
             <div class="actions">
-                {button("Undo", UNDO_ICON, store.can_undo(), || Action::Undo)}
-                {button("Redo", REDO_ICON, store.can_redo(), || Action::Redo)}
-                {button("Reset all", RESET_ICON, store.work.reset() != **scenario, || Action::Reset)}
-                {button(another, WEEK_ICON, true, another_seed)}
+                {button("Undo", UNDO_ICON, store.can_undo(), (|()| Action::Undo).into())}
+                {button("Redo", REDO_ICON, store.can_redo(), (|()| Action::Redo).into())}
+                {button("Reset all", RESET_ICON, store.work.reset() != **scenario, (|()| Action::Reset).into())}
+                {another}
                 <a class="learn" href="?lesson=index" target="_blank" title="Lessons and glossary">
                     {icon(LEARN_ICON)}<span class="wide-only">{"Learn"}</span>
                 </a>
@@ -48,7 +67,7 @@ pub fn Header() -> Html {
     }
 }
 
-fn another_seed() -> Action {
+fn another_seed((): ()) -> Action {
     match getrandom::u32() {
         Ok(random) => Action::Set("Seed".into(), (random % SEEDS).to_string()),
         Err(_) => Action::Notify(Some("This browser gave no random number for a seed.".into())),

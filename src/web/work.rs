@@ -65,6 +65,15 @@ impl Work {
         all
     }
 
+    /// Every scenario goes to this week of the trace.
+    pub fn show_week(&mut self, start: i64) {
+        let proposals = self.proposals.iter_mut().map(|proposal| &mut proposal.scenario);
+        for scenario in proposals.chain([&mut self.scenario, &mut self.baseline]) {
+            Arc::make_mut(scenario).show_week(start);
+        }
+        self.from_day.take_if(|day| *day > 7);
+    }
+
     pub fn keep(&mut self) {
         self.propose(&format!("Proposal {}", self.proposals.len() + 1), self.scenario.clone());
     }

@@ -11,6 +11,9 @@ use crate::web::trace::week_select;
 
 /// A longer trace opens on one week, which is quick to simulate.
 const MOST_WEEKS_SHOWN_WHOLE: usize = 2;
+/// The fields that most tables need come first, and the others are folded away.
+const MAIN_FIELDS: [&str; 10] =
+    ["submit", DATE_ORDER, "elapsed", "limit", "start", "end", "gpus", "cpus", "user", "account"];
 const LENGTHS: [&str; 2] = ["elapsed", "limit"];
 const UNITS: [&str; 3] = ["seconds", "minutes", "hours"];
 
@@ -20,7 +23,8 @@ pub fn columns(session: &Handle) -> Html {
         return Html::default();
     }
     let dates = ["day-first", "month-first"].map(String::from);
-    let row = |field: &'static str, choices: &[String]| {
+    let row = |field: &'static str| {
+        let choices = if field == DATE_ORDER { &dates[..] } else { &report.column_names };
         let chosen = session.order.columns.get(field).map(|choice| {
             let with_unit = choice.rsplit_once(':').filter(|(_, unit)| UNITS.contains(unit));
             with_unit.unwrap_or((choice, ""))
@@ -40,13 +44,13 @@ pub fn columns(session: &Handle) -> Html {
             </>
         }
     };
+    let others = FIELDS.iter().map(|it| it.0).filter(|field| !MAIN_FIELDS.contains(field));
     let is_needed = report.error.as_ref().is_some_and(|error| error.need.is_some());
     html! {
         <Fold title="Which column holds what" {is_needed}>
-            <div class="pairs">
-                {row(DATE_ORDER, &dates)}
-                {for FIELDS.iter().map(|(field, _)| row(field, &report.column_names))}
-            </div>
+            <p class="help">{"Each job needs the time of its submission, and how long it ran: elapsed, or start and end. Dates says how to read 03/01."}</p>
+            <div class="pairs">{for MAIN_FIELDS.map(row)}</div>
+            <Fold title="More columns"><div class="pairs">{for others.map(row)}</div></Fold>
         </Fold>
     }
 }
@@ -77,10 +81,12 @@ fn set_column(
     })
 }
 
-/// Until the person chooses, it is the last week but one, which is whole and has the most history.
+/// Until the person chooses, it is the busiest. The first has no history, and the last is cut short.
 pub fn chosen_week(session: &Session, found: &Found) -> Option<i64> {
     let is_long = !found.has_period && found.weeks.len() > MOST_WEEKS_SHOWN_WHOLE;
-    session.week.unwrap_or_else(|| is_long.then(|| found.weeks[found.weeks.len() - 2].start))
+    let inner = if is_long { &found.weeks[1..found.weeks.len() - 1] } else { &[] };
+    let busiest = inner.iter().max_by(|one, other| one.hours.total_cmp(&other.hours));
+    session.week.unwrap_or(busiest.map(|week| week.start))
 }
 
 pub fn period(session: &Handle, found: &Found) -> Html {

@@ -64,8 +64,7 @@ pub fn RecordedLine() -> Html {
 #[component]
 pub fn Accuracy() -> Html {
     let (store, replay, figures) = (use_store(), use_replay(), use_figures());
-    let weeks = replay.kept().and_then(|kept| serde_json::from_str(&kept.weeks()).ok());
-    let (weeks, work): (Vec<Week>, _) = (weeks.unwrap_or_default(), store.work.clone());
+    let (weeks, work) = (replay.weeks(), store.work.clone());
     let start = work.scenario.trace.as_ref().map(|source| source.start);
     let start =
         start.filter(|at| work.scenario.days == 7 && weeks.iter().any(|it| it.start == *at));
@@ -74,11 +73,7 @@ pub fn Accuracy() -> Html {
     let on_choose = Callback::from(move |start: Option<i64>| {
         let Some(start) = start else { return };
         let mut work = work.clone();
-        let proposals = work.proposals.iter_mut().map(|proposal| &mut proposal.scenario);
-        for scenario in proposals.chain([&mut work.scenario, &mut work.baseline]) {
-            Arc::make_mut(scenario).show_week(start);
-        }
-        work.from_day.take_if(|day| *day > 7);
+        work.show_week(start);
         store.dispatch(Action::Revise(work));
     });
     html! {

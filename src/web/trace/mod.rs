@@ -10,7 +10,7 @@ use super::pool::Pool;
 use super::state::{Action, use_store};
 use super::storage::{KeptTrace, find_trace, trace_key};
 use super::widgets::Labelled;
-use crate::formats::time_stamp;
+use crate::formats::{Week, time_stamp};
 pub use dialogs::week_select;
 
 #[derive(Clone, PartialEq)]
@@ -25,6 +25,10 @@ pub enum Replay {
 impl Replay {
     pub fn kept(&self) -> Option<&KeptTrace> {
         if let Self::Ready(kept) = self { Some(kept) } else { None }
+    }
+
+    pub fn weeks(&self) -> Vec<Week> {
+        self.kept().and_then(|kept| serde_json::from_str(&kept.weeks()).ok()).unwrap_or_default()
     }
 }
 
