@@ -10,12 +10,20 @@
   /** The one record that this tab writes, so that tabs never overwrite each other. */
   let ownKey = "";
 
+  /** @type {(key: string) => (Work & { key: string })[]} A damaged record must not hide the others. */
+  function workAt(key) {
+    try {
+      const work = JSON.parse(localStorage[key]);
+      return typeof work.link === "string" && typeof work.name === "string" ? [{ ...work, key }] : [];
+    } catch {
+      return [];
+    }
+  }
+
   function allWork() {
     try {
       const keys = Object.keys(localStorage).filter((key) => key.startsWith(WORK));
-      /** @type {(Work & { key: string })[]} */
-      const all = keys.map((key) => ({ ...JSON.parse(localStorage[key]), key }));
-      return all.sort((one, other) => other.time - one.time);
+      return keys.flatMap(workAt).sort((one, other) => other.time - one.time);
     } catch {
       return [];
     }
@@ -66,6 +74,8 @@
 
   /** @type {Map<string, Trace>} They serve this visit even where storage is refused. */
   const tracesOfVisit = new Map();
+  /** Of those that storage has taken, only the last is held here too. */
+  let lastStored = "";
 
   const fairshareStorage = {
     findWork,
@@ -76,7 +86,10 @@
     /** @type {(key: string, bytes: Blob, weeks: string) => Promise<unknown>} */
     keepTrace(key, bytes, weeks) {
       tracesOfVisit.set(key, { bytes, weeks });
-      return inTraces("readwrite", (store) => store.put({ bytes, weeks }, key));
+      return inTraces("readwrite", (store) => store.put({ bytes, weeks }, key)).then(() => {
+        if (lastStored !== key) tracesOfVisit.delete(lastStored);
+        lastStored = key;
+      });
     },
     /** @type {(key: string, bytes: Blob, weeks: string) => void} A saved copy's jobs are not kept. */
     lendTrace: (key, bytes, weeks) => void tracesOfVisit.set(key, { bytes, weeks }),
