@@ -9,7 +9,10 @@ import { openFiles } from "./files.js";
 const lesson = new URLSearchParams(location.search).get("lesson");
 const isFigure = new URLSearchParams(location.hash.slice(1)).has("figure");
 
-let inputTime = 0;
+/** The browser keeps every measure until it is cleared. */
+const MOST_MEASURES = 10_000;
+
+let [inputTime, measures] = [0, 0];
 for (const type of ["input", "change", "click", "keydown", "hashchange"]) {
   addEventListener(type, (event) => (inputTime = event.timeStamp), true);
 }
@@ -20,6 +23,7 @@ function measureUpdate(start) {
     // A message sent from a frame's callback arrives once that frame is painted.
     const channel = new MessageChannel();
     channel.port1.onmessage = () => {
+      if (++measures % MOST_MEASURES === 0) performance.clearMeasures("fairshare:update");
       performance.measure(start ? "fairshare:update" : "fairshare:load", { start });
       channel.port1.close();
       if (!start) dispatchEvent(new Event("fairshare-shown"));
@@ -58,8 +62,10 @@ async function startExplorer(files) {
   // Starting is synchronous, so the module is listening before the next message is delivered.
   const address = scriptAddress(bindings, `;addEventListener("message", (event) => {
     event.stopImmediatePropagation();
+    globalThis.fairshareHost = { tellProgress: (part) => event.ports[0].postMessage(part) };
     wasm_bindgen.initSync({ module: event.data });
-  }, { once: true });`);
+  }, { once: true });
+  addEventListener("unhandledrejection", (event) => reportError(event.reason));`);
   const fairshareHost = {
     measureUpdate,
     serveFigure,
@@ -67,7 +73,10 @@ async function startExplorer(files) {
     isFigure: () => isFigure,
     startWorker() {
       const worker = new Worker(address);
-      worker.postMessage(module);
+      // Progress has its own channel, so that each request still gets exactly one message.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = ({ data }) => worker.dispatchEvent(new MessageEvent("progress", { data }));
+      worker.postMessage(module, [port2]);
       return worker;
     },
     /** @type {(figures: string, sentence: string, link: string, goalMet?: boolean) => void} */
@@ -102,9 +111,13 @@ addEventListener("DOMContentLoaded", () => {
     const register = () => navigator.serviceWorker?.register("service-worker.js").catch(() => {});
     addEventListener("fairshare-shown", register, { once: true });
   }
-  (lesson === null ? startExplorer(files) : startLesson(files)).catch((error) => {
-    progress.textContent = `The explorer could not start: ${error.message}. Reload the page to try again; the address still holds your settings.`;
+  /** @type {(what: string, error: Error) => void} */
+  const fail = (what, error) => {
+    progress.textContent = `The explorer ${what}: ${error.message}. Reload the page to try again; the address still holds your settings.`;
     app.replaceChildren(splash);
     if (isFigure) tell({ type: "fairshare:error", message: error.message });
-  });
+  };
+  // After a trap the page's module is dead, and its controls would only look alive. A worker's comes with no `error`.
+  addEventListener("error", ({ error }) => error instanceof WebAssembly.RuntimeError && fail("has stopped", error));
+  (lesson === null ? startExplorer(files) : startLesson(files)).catch((error) => fail("could not start", error));
 });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Refusal, Service};
+use super::{Change, Refusal, Service};
 use crate::analysis::explain::{
     self, Moment, Probe, Ranking, Recovery, Replay, Spell, Start, Story, Timeline,
 };
@@ -45,13 +45,10 @@ impl Service {
     pub fn explain(
         &mut self,
         scenario: &Arc<Scenario>,
+        change: Option<Change>,
         question: Question,
     ) -> Result<Explanation, Refusal> {
-        let replay = match self.replay.take().filter(|(known, _)| known == scenario) {
-            Some((_, replay)) => replay,
-            None => Replay::new(scenario, self.workload(scenario)?),
-        };
-        let replay = &mut self.replay.insert((scenario.clone(), replay)).1;
+        let replay = self.replay(scenario, change)?;
         let missing = |what: &str| Refusal(format!("this scenario has no such {what}"));
         Ok(match question {
             Question::Timeline => {
@@ -87,5 +84,24 @@ impl Service {
                 Explanation::Stop(recovery.ok_or(missing("account or user"))?)
             }
         })
+    }
+
+    fn replay(
+        &mut self,
+        scenario: &Arc<Scenario>,
+        change: Option<Change>,
+    ) -> Result<&mut Replay, Refusal> {
+        let known = self.replay.take().filter(|it| it.0 == *scenario && it.1 == change);
+        let replay = match (known, &change) {
+            (Some((.., replay)), _) => replay,
+            (None, None) => Replay::new(scenario, self.workload(scenario)?),
+            (None, Some(change)) => {
+                change.check(scenario)?;
+                Replay::new(scenario, self.workload(scenario)?)
+                    .with_change(Time::from(change.day) * DAY, change.scenario.clone())
+                    .map_err(|error| Refusal(error.to_string()))?
+            }
+        };
+        Ok(&mut self.replay.insert((scenario.clone(), change, replay)).2)
     }
 }

@@ -20,7 +20,7 @@ pub use exhibit::Exhibit;
 pub use findings::{Findings, Variant};
 pub use goal::{Goal, Progress};
 pub use inquiry::{Explanation, Question};
-pub use pictures::{Picture, provenance};
+pub use pictures::{Picture, has_invented_changes, provenance};
 pub use study::{Comparison, Study};
 pub use sweep::{Axis, Figure, Setting, Sweep, SweepRow, rank};
 pub use trial::{Change, Draws, Sampling, Summary, Trial};
@@ -32,7 +32,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::explain::Replay;
 use crate::analysis::{Curves, Figures, Headline, Ledger, View, curves};
 use crate::formats::{self, Trace};
-use crate::scenario::{DAY, Problem, Scenario, Time};
+use crate::scenario::{DAY, HOUR, Problem, Scenario, Time};
 use crate::simulation::{FOLLOW, Simulation};
 use crate::workload::{self, Workload};
 
@@ -42,6 +42,9 @@ const PRODUCT: &str = concat!("Fairshare Explorer ", env!("CARGO_PKG_VERSION"));
 const CACHED_JOBS: usize = 500_000;
 /// Counted in accounts, of which a summary holds a row each and its scenario a copy.
 const CACHED_ACCOUNT_ROWS: usize = 6_000;
+/// How much of the run on show is simulated between two reports of progress.
+const PERIOD_SLICES: Time = 100;
+const FOLLOW_SLICE: Time = 12 * HOUR;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -50,7 +53,7 @@ pub enum Request {
     /// Follows the period's jobs past its end, going on from `Curves` if that had the same scenario.
     Figures { scenario: Arc<Scenario> },
     /// Replays the run to answer a question about it.
-    Explain { scenario: Arc<Scenario>, question: Question },
+    Explain { scenario: Arc<Scenario>, change: Option<Change>, question: Question },
     /// One of the runs that a [`Study`] or a [`Sweep`] lists.
     Trial(Trial),
 }
@@ -103,7 +106,9 @@ pub struct Service {
     /// The run on show. Trials leave it alone.
     shown: Option<(Arc<Scenario>, Simulation)>,
     /// The run that was last asked about.
-    replay: Option<(Arc<Scenario>, Replay)>,
+    replay: Option<(Arc<Scenario>, Option<Change>, Replay)>,
+    /// Hears how far the run on show is, from 0 at the warm-up to 1 at the end of the follow-up.
+    pub on_progress: fn(f64),
 }
 
 impl Default for Service {
@@ -120,6 +125,7 @@ impl Service {
             summaries: Cache::new(CACHED_ACCOUNT_ROWS),
             shown: None,
             replay: None,
+            on_progress: drop,
         }
     }
 
@@ -129,24 +135,23 @@ impl Service {
                 Answer::Curves(Box::new(self.curves(&scenario, &view)?))
             }
             Request::Figures { scenario } => Answer::Figures(Box::new(self.week(&scenario)?)),
-            Request::Explain { scenario, question } => {
-                Answer::Explanation(Box::new(self.explain(&scenario, question)?))
+            Request::Explain { scenario, change, question } => {
+                Answer::Explanation(Box::new(self.explain(&scenario, change, question)?))
             }
             Request::Trial(trial) => Answer::Summary(self.summary(&trial)?),
         })
     }
 
     pub fn curves(&mut self, scenario: &Arc<Scenario>, view: &View) -> Result<Curves, Refusal> {
-        let simulation = self.simulation(scenario)?;
-        if simulation.run().now < simulation.horizon() {
-            simulation.advance(simulation.horizon());
-        }
-        Ok(curves(scenario, &simulation.run(), view))
+        Ok(curves(scenario, &self.past_horizon(scenario)?.run(), view))
     }
 
     pub fn week(&mut self, scenario: &Arc<Scenario>) -> Result<Week, Refusal> {
-        let simulation = self.simulation(scenario)?;
-        simulation.follow(simulation.horizon() + FOLLOW);
+        let on_progress = self.on_progress;
+        let simulation = self.past_horizon(scenario)?;
+        while !simulation.follow(simulation.run().now + FOLLOW_SLICE) {
+            on_progress(part_done(simulation));
+        }
         Ok(Ledger::of(simulation).figures().into())
     }
 
@@ -180,13 +185,24 @@ impl Service {
         Ok(workload)
     }
 
-    fn simulation(&mut self, scenario: &Arc<Scenario>) -> Result<&mut Simulation, Refusal> {
-        let simulation = match self.shown.take().filter(|(shown, _)| shown == scenario) {
+    /// The run on show, simulated at least to the end of its period.
+    fn past_horizon(&mut self, scenario: &Arc<Scenario>) -> Result<&mut Simulation, Refusal> {
+        let mut simulation = match self.shown.take().filter(|(shown, _)| shown == scenario) {
             Some((_, simulation)) => simulation,
             None => Simulation::new(scenario, self.workload(scenario)?),
         };
+        let horizon = simulation.horizon();
+        while simulation.run().now < horizon {
+            simulation.advance(horizon.min(simulation.run().now + horizon / PERIOD_SLICES));
+            (self.on_progress)(part_done(&simulation));
+        }
         Ok(&mut self.shown.insert((scenario.clone(), simulation)).1)
     }
+}
+
+fn part_done(simulation: &Simulation) -> f64 {
+    let run = simulation.run();
+    (run.now - run.workload.begin) as f64 / (run.horizon + FOLLOW - run.workload.begin) as f64
 }
 
 fn validate(scenario: &Scenario) -> Result<(), Refusal> {

@@ -76,11 +76,8 @@ impl Picture {
 
 /// The line under a chart that leaves the product: whose cluster, and where its jobs came from.
 pub fn provenance(scenario: &Scenario) -> String {
-    let is_altered = scenario.appetites().any(|(_, appetite)| appetite.like.is_some())
-        || !scenario.demand.events.is_empty()
-        || scenario.demand.load != 1.0;
     let jobs = match scenario.trace {
-        Some(_) if is_altered => {
+        Some(_) if has_invented_changes(scenario) => {
             format!("recorded jobs with invented changes to demand, seed {}", scenario.seed)
         }
         Some(_) => "recorded jobs, simulated".into(),
@@ -88,6 +85,13 @@ pub fn provenance(scenario: &Scenario) -> String {
     };
     let name = if scenario.name.is_empty() { "Cluster" } else { &scenario.name };
     format!("{name}: {jobs}. {}", super::PRODUCT)
+}
+
+/// Whether a trace's jobs have been added to or thinned out.
+pub fn has_invented_changes(scenario: &Scenario) -> bool {
+    scenario.appetites().any(|(_, appetite)| appetite.like.is_some())
+        || !scenario.demand.events.is_empty()
+        || scenario.demand.load != 1.0
 }
 
 impl FromStr for Picture {

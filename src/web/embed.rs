@@ -83,7 +83,7 @@ fn Live(props: &Props) -> Html {
 
 #[component]
 fn Parts(props: &Props) -> Html {
-    let (store, Outcome { curves, week, .. }) = (use_store(), use_outcome());
+    let (store, Outcome { curves, week, halt, .. }) = (use_store(), use_outcome());
     let (Props { exhibit, task }, scenario) = (props, &store.work.scenario);
     let picture = exhibit.picture;
     let chart = use_memo(curves.clone(), |curves| {
@@ -104,7 +104,7 @@ fn Parts(props: &Props) -> Html {
             host::tell_result(&figures, &week.value.sentence, &told, is_met);
         }
     });
-    use_effect_with(store.notice.clone(), |notice| {
+    use_effect_with(halt.or(store.notice.clone()), |notice| {
         notice.iter().for_each(|notice| host::tell_error(notice));
     });
 

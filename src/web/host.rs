@@ -8,6 +8,10 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = startWorker)]
     pub fn start_worker() -> Result<web_sys::Worker, JsValue>;
 
+    /// In a worker. On the page, that worker gets a `progress` event with the part as its data.
+    #[wasm_bindgen(js_name = tellProgress)]
+    pub fn tell_progress(part: f64);
+
     /// When the person last did something, on the clock of `performance.now()`; 0 before that.
     #[wasm_bindgen(js_name = inputTime)]
     pub fn input_time() -> f64;

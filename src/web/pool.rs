@@ -6,14 +6,17 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use wasm_bindgen::JsCast;
 use yew::Callback;
 
 use super::{host, worker};
 use crate::service::{Answer, Refusal, Request};
 
+/// The topic with which each run on show begins.
+pub const CURVES: &str = "curves";
 const MOST_WORKERS: usize = 16;
-const CRASHED: &str = "the simulation stopped unexpectedly. Your settings are kept, and the next \
-                       change starts it afresh";
+const CRASHED: &str = "the simulation stopped unexpectedly, most likely for want of memory. Your \
+                       settings are kept; a shorter period or a lower load needs less";
 
 pub type Reply = Result<Answer, Refusal>;
 
@@ -35,6 +38,7 @@ struct Lanes {
     background: VecDeque<Task>,
     /// The key of the trace that requests need. They wait until its bytes are here too.
     trace: (Option<String>, Option<web_sys::Blob>),
+    on_progress: Callback<f64>,
 }
 
 #[derive(Default)]
@@ -56,7 +60,7 @@ struct Task {
 struct Worker {
     handle: web_sys::Worker,
     trace: Option<web_sys::Blob>,
-    _listeners: [EventListener; 2],
+    _listeners: [EventListener; 3],
 }
 
 impl Drop for Worker {
@@ -80,6 +84,11 @@ impl Pool {
             |(index, request)| Task { topic, request, done: each.reform(move |it| (index, it)) },
         ));
         self.dispatch();
+    }
+
+    /// Hears how far the first worker is with the run on show.
+    pub fn set_on_progress(&self, on_progress: Callback<f64>) {
+        self.0.borrow_mut().on_progress = on_progress;
     }
 
     pub fn set_trace(&self, key: Option<String>, bytes: Option<web_sys::Blob>) {
@@ -137,7 +146,7 @@ impl Pool {
     }
 
     fn start_next(&self, index: usize) -> Result<(), wasm_bindgen::JsValue> {
-        let Lanes { lanes, foreground, background, trace: (key, bytes) } =
+        let Lanes { lanes, foreground, background, trace: (key, bytes), .. } =
             &mut *self.0.borrow_mut();
         if key.is_some() && bytes.is_none() {
             return Ok(());
@@ -168,7 +177,22 @@ impl Pool {
             pool.0.borrow_mut().lanes[index].worker = None;
             pool.finish(index, Err(Refusal(CRASHED.into())));
         });
-        Ok(Worker { handle, trace: None, _listeners: [on_message, on_error] })
+        let pool = self.clone();
+        let on_progress = EventListener::new(&handle, "progress", move |event| {
+            let part = event.unchecked_ref::<web_sys::MessageEvent>().data().as_f64();
+            part.into_iter().filter(|_| index == 0).for_each(|part| pool.report(part));
+        });
+        Ok(Worker { handle, trace: None, _listeners: [on_message, on_error, on_progress] })
+    }
+
+    fn report(&self, part: f64) {
+        let lanes = self.0.borrow();
+        let is_overtaken = lanes.foreground.iter().any(|task| task.topic == CURVES);
+        let on_progress = lanes.on_progress.clone();
+        drop(lanes);
+        if !is_overtaken {
+            on_progress.emit(part);
+        }
     }
 
     fn finish(&self, index: usize, reply: Reply) {

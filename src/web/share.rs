@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::dialog::{copyable, download};
-use super::fields::select;
+use super::fields::{checkbox, select};
 use super::privacy::PrivacyChoice;
 use super::state::{State, use_store};
 use super::storage::{KeptTrace, trace_key};
@@ -35,10 +35,6 @@ pub fn Share() -> Html {
             <PrivacyChoice />
         </>
     }
-}
-
-fn checkbox(label: &str, checked: bool, onchange: Callback<Event>) -> Html {
-    html! { <label><input type="checkbox" {checked} {onchange} />{label}</label> }
 }
 
 #[component]

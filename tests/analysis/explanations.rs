@@ -105,6 +105,21 @@ fn spells_add_up_to_the_wait_and_terms_to_the_priority() {
 }
 
 #[test]
+fn a_replay_follows_a_change_of_policy() {
+    let mut raised: Scenario = toml::from_str(SMALL).unwrap();
+    raised.set("GrpTRES.a", "8").unwrap();
+    let replay = small(&[(0, "a1", 4, 60), (10, "a1", 4, 30)]);
+    let mut replay = replay.with_change(25 * MINUTE, Arc::new(raised)).unwrap();
+    let story = story(&mut replay, 1).unwrap();
+    assert_eq!((story.spells[0].name.as_str(), story.spells[0].end), ("AssocGrpGRES", 25 * MINUTE));
+    assert_eq!(story.runs[0].start, 10 * MINUTE + story.wait());
+    assert_eq!(replay.at(HOUR).attempts()[1].start, story.runs[0].start);
+    assert!(story.runs[0].start <= 26 * MINUTE);
+    let probe = Probe { owner: owner("a1"), size: 8, gpu_type: None, time_limit: HOUR };
+    assert!(starts(&replay, 2 * HOUR, &probe).unwrap()[0].start.is_some());
+}
+
+#[test]
 fn a_story_gives_the_limit_with_its_numbers_and_the_bill() {
     let story = story(&mut small(&[(0, "a1", 4, 60), (10, "a1", 4, 30)]), 1).unwrap();
     let [spell] = &story.spells[..] else { panic!("{story:?}") };
@@ -230,7 +245,7 @@ fn questions_about_what_does_not_exist_are_refused() {
         Question::Stop(0, "nobody".into(), None),
         Question::Submit(0, empty),
     ] {
-        assert!(Service::default().explain(&scenario, question).is_err());
+        assert!(Service::default().explain(&scenario, None, question).is_err());
     }
 }
 

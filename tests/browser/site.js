@@ -6,7 +6,8 @@ import sirv from "sirv";
 
 const FOLDER = "/some/folder/";
 
-export async function openSite() {
+/** @param {string[]} args for Chromium */
+export async function openSite(args = []) {
   const files = sirv("dist", { dev: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(FOLDER)) return void response.writeHead(404).end();
@@ -16,7 +17,7 @@ export async function openSite() {
   await once(server, "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   const address = `http://127.0.0.1:${port}${FOLDER}`;
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
 
   return {
     address,
@@ -45,13 +46,13 @@ function recordTraffic() {
   const traffic = [];
   Object.assign(globalThis, { traffic });
   globalThis.Worker = class extends Worker {
-    /** @param {unknown} request */
-    postMessage(request) {
+    /** @type {(request: unknown, transfer?: any) => void} */
+    postMessage(request, transfer) {
       if (typeof request === "string") {
         const index = traffic.push({ worker: this, request }) - 1;
         this.addEventListener("message", (event) => (traffic[index].answer = event.data), { once: true });
       }
-      super.postMessage(request);
+      super.postMessage(request, transfer);
     }
   };
 }

@@ -116,22 +116,27 @@ pub(super) fn meaning(reason: &Reason) -> String {
 }
 
 fn limit_meaning(breach: &Breach) -> String {
-    let counted = match (&breach.tres, breach.limit) {
-        (None, Limit::MaxWall) => "minutes".into(),
-        (None, _) => "jobs".into(),
-        (Some(Tres::Cpu), _) => "CPUs".into(),
-        (Some(Tres::Mem), _) => "MiB of memory".into(),
-        (Some(Tres::Node), _) => "nodes".into(),
-        (Some(Tres::Billing), _) => "billing units".into(),
-        (Some(Tres::Gpu), _) => "GPUs".into(),
-        (Some(Tres::GpuType(name)), _) => format!("{} GPUs", name.to_uppercase()),
+    let noun = match (&breach.tres, breach.limit) {
+        (None, Limit::MaxWall) => "minute".into(),
+        (None, _) => "job".into(),
+        (Some(Tres::Cpu), _) => "CPU".into(),
+        (Some(Tres::Mem), _) => "MiB".into(),
+        (Some(Tres::Node), _) => "node".into(),
+        (Some(Tres::Billing), _) => "billing unit".into(),
+        (Some(Tres::Gpu), _) => "GPU".into(),
+        (Some(Tres::GpuType(name)), _) => format!("{} GPU", name.to_uppercase()),
+    };
+    let ending = match breach.tres {
+        Some(Tres::Mem) => " of memory",
+        _ if breach.value == 1 => "",
+        _ => "s",
     };
     let is_timed =
         matches!(breach.limit, Limit::GrpTRESMins | Limit::GrpTRESRunMins | Limit::MaxTRESMins);
     let [value, in_use, asked] =
         [breach.value, breach.in_use, breach.asked].map(|amount| number(amount as f64));
     format!(
-        "{:?} of {}{} is {value} {counted}{}: {}this job asks for {asked}.",
+        "{:?} of {}{} is {value} {noun}{ending}{}: {}this job asks for {asked}.",
         breach.limit,
         if breach.of_qos { "QOS " } else { "" },
         breach.set_by,

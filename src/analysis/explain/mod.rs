@@ -3,6 +3,7 @@
 mod idle;
 mod jobs;
 mod moment;
+mod playback;
 mod ranking;
 mod replay;
 mod spells;
@@ -13,6 +14,7 @@ mod what_if;
 pub use idle::idle_spells;
 pub use jobs::{JobLabel, Price, TERM_NAMES};
 pub use moment::{IdleNode, ListedJob, Moment, moment};
+pub use playback::Playback;
 pub use ranking::{Ranking, Standing, Step, ranking};
 pub use replay::Replay;
 pub use spells::{Spell, totals};

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Playback;
 use crate::scenario::{DAY, Scenario, Time};
-use crate::scheduler::{Mode, Scheduler};
+use crate::scheduler::{NotAPolicyChange, Scheduler};
 use crate::simulation::FOLLOW;
 use crate::workload::Workload;
 
@@ -13,10 +14,10 @@ const MOST_JOBS_HELD: usize = 600_000;
 
 pub struct Replay {
     /// The first is the start of the warm-up. The others are `spacing` apart from time 0.
-    checkpoints: Vec<Scheduler>,
+    checkpoints: Vec<Playback>,
     spacing: Time,
     /// Where it was last asked to be, so that playing forward repeats nothing.
-    latest: Scheduler,
+    latest: Playback,
     pub(super) workload: Arc<Workload>,
     pub(super) horizon: Time,
 }
@@ -26,9 +27,29 @@ impl Replay {
     pub fn new(scenario: &Scenario, workload: Arc<Workload>) -> Self {
         let horizon = Time::from(scenario.days) * DAY;
         let count = (MOST_JOBS_HELD / workload.jobs.len().max(1)).clamp(1, MOST_CHECKPOINTS);
-        let latest = Scheduler::new(scenario, workload.clone(), Mode::Schedule);
+        let latest = Playback::new(scenario, workload.clone());
         let spacing = (horizon / count as Time).max(1);
         Self { checkpoints: vec![latest.clone()], spacing, latest, workload, horizon }
+    }
+
+    /// The same run, with another policy once that second is over.
+    pub fn with_change(
+        mut self,
+        moment: Time,
+        scenario: Arc<Scenario>,
+    ) -> Result<Self, NotAPolicyChange> {
+        self.checkpoints.truncate(1);
+        Scheduler::clone(&self.checkpoints[0]).change_policy(&scenario)?;
+        self.checkpoints[0].change = Some((moment, scenario));
+        self.latest = self.checkpoints[0].clone();
+        Ok(self)
+    }
+
+    /// The start of the same run with other jobs.
+    pub(super) fn with_jobs(&self, workload: Workload) -> Playback {
+        let mut playback = Playback::new(self.scenario(), Arc::new(workload));
+        playback.change.clone_from(&self.checkpoints[0].change);
+        playback
     }
 
     /// When the figures stop following a job.
@@ -37,7 +58,7 @@ impl Replay {
     }
 
     /// The scheduler once it has done everything up to and including that second.
-    pub fn at(&mut self, time: Time) -> &Scheduler {
+    pub fn at(&mut self, time: Time) -> &Playback {
         let time = time.clamp(self.workload.begin, self.last_moment());
         let passed = self.checkpoints.partition_point(|checkpoint| checkpoint.now() <= time);
         let nearest = &self.checkpoints[passed - 1];
@@ -55,7 +76,8 @@ impl Replay {
         }
     }
 
+    /// As it starts.
     pub(super) fn scenario(&self) -> &Scenario {
-        self.latest.scenario()
+        self.checkpoints[0].scenario()
     }
 }

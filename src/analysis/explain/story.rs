@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::jobs::{Labeller, best_partition, meaning};
 use super::spells::extend;
-use super::{JobLabel, Price, Replay, Spell, TERM_NAMES};
+use super::{JobLabel, Playback, Price, Replay, Spell, TERM_NAMES};
 use crate::analysis::words::number;
 use crate::scenario::Time;
 use crate::scheduler::{Attempt, Ending, Reason, Scheduler, Waiting};
@@ -94,7 +94,7 @@ pub fn story(replay: &mut Replay, job: u32) -> Option<Story> {
 
 struct Teller {
     job: u32,
-    scheduler: Scheduler,
+    scheduler: Playback,
     labeller: Labeller,
     story: Story,
 }

@@ -1,16 +1,14 @@
 //! The same run with one job added, or with someone's later jobs taken out.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Replay;
 use super::jobs::{Labeller, length, meaning};
+use super::{Playback, Replay};
 use crate::analysis::machine::Machine;
 use crate::analysis::tree::Tree;
 use crate::scenario::{DAY, Duration, HOUR, MINUTE, Partition, Scenario, Time, Tres};
-use crate::scheduler::{Mode, Scheduler};
 use crate::simulation::FOLLOW;
 use crate::workload::{Cpus, Gpus, Job, Owner, Recorded, Request, Workload};
 
@@ -79,7 +77,7 @@ pub fn starts(replay: &Replay, time: Time, probe: &Probe) -> Result<Vec<Start>, 
 
 fn start(replay: &Replay, time: Time, change: &str, probe: &Probe) -> Start {
     let (workload, job) = with_probe(replay.scenario(), &replay.workload, time, probe);
-    let mut scheduler = Scheduler::new(replay.scenario(), Arc::new(workload), Mode::Schedule);
+    let mut scheduler = replay.with_jobs(workload);
     scheduler.advance(time);
     while scheduler.is_yet_to_start(job) && scheduler.now() < time + FOLLOW {
         scheduler.step_to_change(time + FOLLOW);
@@ -215,7 +213,7 @@ pub fn recovery(
     let end = start + FOLLOW;
     let withheld = given.jobs.iter().filter(|job| !stays(job) && job.submit < end);
     let jobs_withheld = withheld.count() as u32;
-    let factors = |mut scheduler: Scheduler| {
+    let factors = |mut scheduler: Playback| {
         let factor_at = |step: Time| {
             scheduler.advance(start + step * RECOVERY_STEP);
             match place {
@@ -225,6 +223,6 @@ pub fn recovery(
         };
         (0..=FOLLOW / RECOVERY_STEP).map(factor_at).collect()
     };
-    let stopping = factors(Scheduler::new(scenario, Arc::new(workload), Mode::Schedule));
+    let stopping = factors(replay.with_jobs(workload));
     Some(Recovery { start, end, going_on: factors(going_on), stopping, jobs_withheld })
 }

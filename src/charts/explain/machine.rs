@@ -2,6 +2,7 @@
 
 use super::{Palette, strings};
 use crate::analysis::explain::{Block, NodeLanes, Timeline};
+use crate::analysis::words::number;
 use crate::charts::sketch::{MUTED, Sketch};
 use crate::charts::{Drawing, Frame, Sheet};
 use crate::scenario::Time;
@@ -10,6 +11,8 @@ const HEADING_HEIGHT: f64 = 22.0;
 const CELL_SIZES: [f64; 13] = [30., 26., 23., 20., 18., 16., 14., 12., 10., 8., 7., 6., 5.];
 /// With more lanes than this, a node is one of CPUs, and neighbouring cells of a job are joined.
 const MOST_SEPARATE_CELLS: usize = 16;
+/// Cells this small come in thousands, which are slow to draw one by one.
+const SMALLEST_SEPARATE_CELL: f64 = 7.0;
 
 /// Each cell has its lane as `data-pick`. The picture is taller than the frame only if it must be.
 pub fn machine(
@@ -31,7 +34,8 @@ pub fn machine(
         let lanes =
             &tenants[nodes[0].lanes.start as usize..nodes[nodes.len() - 1].lanes.end as usize];
         let in_use = lanes.iter().flatten().count();
-        let heading = format!("{} · {in_use} of {} in use", nodes[0].kind, lanes.len());
+        let [in_use, all] = [in_use, lanes.len()].map(|it| number(it as f64));
+        let heading = format!("{} · {in_use} of {all} in use", nodes[0].kind);
         sketch.text([1.0, top + 14.0], width, &heading, r#"font-weight="600""#);
         for (place, node) in nodes.iter().enumerate() {
             let x = 1.0 + (place % grid.nodes_across) as f64 * grid.pitch[0];
@@ -107,7 +111,7 @@ impl Cells<'_> {
     fn draw(&self, sketch: &mut Sketch, tenants: &[Option<&Block>], [left, top]: [f64; 2]) {
         let Grid { cell, cells_across, .. } = *self.grid;
         let gap = if cell >= 14.0 { 2.0 } else { 1.0 };
-        let joins = tenants.len() > MOST_SEPARATE_CELLS;
+        let joins = tenants.len() > MOST_SEPARATE_CELLS || cell < SMALLEST_SEPARATE_CELL;
         let mut place = 0;
         for run in tenants.chunks(cells_across).flat_map(|row| row.chunk_by(|a, b| joins && a == b))
         {

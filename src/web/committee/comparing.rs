@@ -15,7 +15,7 @@ use crate::scenario::Scenario;
 use crate::service::{Answer, Comparison, Draws, Request, Study};
 use crate::web::outcome::{Outcome, POINTS};
 use crate::web::pool::{Pool, Reply};
-use crate::web::state::Store;
+use crate::web::state::{Action, Store};
 use crate::web::widgets::sentence;
 
 #[derive(Clone, PartialEq)]
@@ -46,7 +46,12 @@ impl Comparing {
 /// Adds the comparison to an outcome.
 #[hook]
 pub fn use_comparing(store: &Store, pool: &Pool, outcome: Outcome) -> Outcome {
-    let study = store.study();
+    // Only an isolated account shows its band, and other accounts' bands need the runs again.
+    let parent = store.sight.parent.clone().filter(|_| !store.sight.isolated.is_empty());
+    let mut study = store.study();
+    if let Some(view) = study.as_mut().and_then(|study| study.view.as_mut()) {
+        view.parent = parent;
+    }
     let Scenario { preset, days, trace, .. } = &*store.work.scenario;
     // Work that nobody asked for has no button to stop it, so it must be short.
     let is_short = !preset.is_empty() && *days <= 7 && trace.is_none();
@@ -70,13 +75,16 @@ pub fn use_comparing(store: &Store, pool: &Pool, outcome: Outcome) -> Outcome {
     let wanted = study.as_ref().map(|study| (study.baseline.clone(), view));
     let baseline = known.as_ref().filter(|it| Some(&it.0) == wanted.as_ref());
     let baseline = baseline.map(|(_, curves)| curves.clone());
-    let (pool, setter) = (pool.clone(), known.setter());
+    let (pool, setter, dispatcher) = (pool.clone(), known.setter(), store.dispatcher());
     use_effect_with(wanted.filter(|_| baseline.is_none()), move |wanted| {
         let Some(wanted) = wanted.clone() else { return };
         let request = Request::Curves { scenario: wanted.0.clone(), view: wanted.1.clone() };
-        let done = move |(_, reply): (usize, Reply)| {
-            if let Ok(Answer::Curves(curves)) = reply {
-                setter.set(Some((wanted.clone(), curves.into())));
+        let done = move |(_, reply): (usize, Reply)| match reply {
+            Ok(Answer::Curves(curves)) => setter.set(Some((wanted.clone(), curves.into()))),
+            Ok(_) => {}
+            Err(cause) => {
+                let notice = sentence(&format!("the baseline is not drawn: {cause}"));
+                dispatcher.dispatch(Action::Notify(Some(notice)));
             }
         };
         pool.batch("baseline", vec![request], done.into());
@@ -107,7 +115,12 @@ impl Overlay {
             baseline: it.baseline.clone(),
             comparison: it.comparison().cloned(),
         };
-        outcome.comparing.as_ref().map(overlay).unwrap_or_default()
+        outcome
+            .comparing
+            .as_ref()
+            .filter(|_| outcome.halt.is_none())
+            .map(overlay)
+            .unwrap_or_default()
     }
 
     /// The charts are of fairshare, utilization and the queue.

@@ -40,8 +40,6 @@ pub fn Presentation() -> Html {
         revise(&store, move |work, index: usize| work.scenario = all[index].scenario.clone());
     use_keys(&show, current.unwrap_or(0), slides.len());
 
-    let week = outcome.week.as_ref().map(|week| week.value.sentence.clone());
-    let sentence = outcome.comparing.as_ref().map(|comparing| comparing.sentence()).or(week);
     let comparison = outcome.comparing.as_ref().and_then(|comparing| comparing.comparison());
     let changes: Vec<_> =
         comparison.iter().flat_map(|it| &it.changes).map(|it| format!("{it}. ")).collect();
@@ -51,7 +49,7 @@ pub fn Presentation() -> Html {
                 {switch("tabs", "Scenario on show", &names, current, show)}
                 {for outcome.comparing.iter().map(|comparing| progress(&comparing.runs))}
             </div>
-            <p class="verdict" role="status">{sentence}</p>
+            <p class="verdict" role="status">{outcome.sentence()}</p>
             {charts(&store, &outcome)}
             <Sliders />
             <p class="foot">

@@ -3,17 +3,24 @@
 use yew::prelude::*;
 
 use crate::analysis::words::{count, number};
-use crate::scenario::presets::{DISCLAIMER, Mark};
+use crate::scenario::presets::{Basis, DISCLAIMER, Mark};
 use crate::scenario::{Account, Appetite, Scenario};
+use crate::service::has_invented_changes;
 use crate::web::state::use_store;
 use crate::web::widgets::{basis_mark, table};
 
 const MOST_ROWS: usize = 200;
+const OF_A_TRACE: [&str; 3] = [
+    "Each job arrives when it did in the trace, whatever the policy. Real people would adapt.",
+    "Each job runs as long as it did in the trace, on whichever nodes it is given.",
+    "What the trace holds before the period is the history of usage and the starting queue.",
+];
 
 /// The line that goes with every result.
 pub fn caveat(scenario: &Scenario) -> String {
     if scenario.trace.is_some() {
-        return "The jobs come from a trace.".into();
+        let changes = if has_invented_changes(scenario) { ", with invented changes" } else { "" };
+        return format!("The jobs come from a trace{changes}.");
     }
     let invented = if scenario.marks().is_empty() { "The demand is invented." } else { DISCLAIMER };
     format!("{invented} Seed {}.", scenario.seed)
@@ -40,7 +47,11 @@ pub fn Assumptions() -> Html {
         ["Account", "Users", "GPU-hours", "CPU-hours", "Last week", "Last month", "Earlier"];
     html! {
         <>
-            {table(&caption, &headings, scenario.appetites().take(MOST_ROWS).map(row).collect())}
+            if scenario.trace.is_some() {
+                <ul class="sources">{for OF_A_TRACE.map(|it| html!(<li>{basis_mark(Basis::Assumed, "")}<span>{it}</span></li>))}</ul>
+            } else {
+                {table(&caption, &headings, scenario.appetites().take(MOST_ROWS).map(row).collect())}
+            }
             <ul class="sources">{for scenario.marks().iter().map(source)}</ul>
         </>
     }

@@ -42,9 +42,6 @@ const VIEWS: &[View] = &[
     View { key: "assumptions", tab: "Assumptions", title: "Assumptions", show: || html!(<assumptions::Assumptions />) },
 ];
 
-/// The tabs whose views replay the run.
-const REPLAYS: [&str; 2] = ["Watch", "What if"];
-
 #[component]
 pub fn Drawer() -> Html {
     let store = use_store();
@@ -72,9 +69,7 @@ pub fn Drawer() -> Html {
                 <p>{assumptions::caveat(&store.work.scenario)}</p>
             </div>
             if let Some(open) = open {
-                <div class="view" key={open.key} tabindex="0">
-                    if REPLAYS.contains(&open.tab) { <committee::OnePolicy show={(open.show)()} /> } else { {(open.show)()} }
-                </div>
+                <div class="view" key={open.key} tabindex="0">{(open.show)()}</div>
             }
         </section>
     }

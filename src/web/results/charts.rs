@@ -26,7 +26,8 @@ pub fn Charts() -> Html {
     let (store, outcome) = (use_store(), use_outcome());
     let (overlay, shown) = (Overlay::of(&outcome), outcome.curves);
     let watch = use_watch();
-    let finer = use_finer(shown.clone().filter(|it| watch.zoom.is_some() && !it.is_transition));
+    let finer =
+        use_finer(shown.clone().filter(|it| watch.zoom.is_some() && it.transition.is_none()));
     // A phone has room for one chart.
     let chosen = use_state_eq(|| 0);
     let accounts = shown.iter().flat_map(|shown| &shown.value.accounts);

@@ -8,7 +8,7 @@ use crate::analysis::{Effect, Headline, Metric};
 use crate::service::Sampling;
 use crate::web::committee::{Comparing, progress, tone};
 use crate::web::host;
-use crate::web::outcome::use_outcome;
+use crate::web::outcome::{Outcome, use_outcome};
 use crate::web::state::{Action, Store, use_store};
 use crate::web::terms::term;
 use crate::web::widgets::look;
@@ -17,8 +17,9 @@ use crate::web::widgets::look;
 pub fn Summary() -> Html {
     let (store, outcome) = (use_store(), use_outcome());
     let is_current = outcome.week.as_ref().is_some_and(|week| week.is_of(&store.work.scenario));
-    let week = outcome.week.as_ref().map(|week| &week.value);
-    let comparing = outcome.comparing.as_ref();
+    let is_halted = outcome.halt.is_some();
+    let week = outcome.week.as_ref().filter(|_| !is_halted).map(|week| &week.value);
+    let comparing = outcome.comparing.as_ref().filter(|_| !is_halted);
     let comparison = comparing.and_then(Comparing::comparison);
     let headlines = || week.into_iter().flat_map(|week| &week.headlines);
     let headline = |(headline, metric): (&Headline, Metric)| {
@@ -31,31 +32,19 @@ pub fn Summary() -> Html {
             </div>
         }
     };
-    let sentence = match (comparing, week) {
-        (Some(comparing), _) => comparing.sentence(),
-        (None, Some(week)) => week.sentence.clone(),
-        (None, None) => "Simulating…".into(),
-    };
     // What is wrong with this very period is a fact, and need not wait for the verdict.
     let warnings = week.filter(|_| is_current && comparing.is_some() && comparison.is_none());
     let warnings = warnings.map(|week| week.figures.warnings().join(" "));
     let period = if store.work.scenario.days == 7 { "week" } else { "period" };
-    let dispatcher = store.dispatcher();
-    let onclick = move |_| dispatcher.dispatch(Action::Undo);
     html! {
-        <section class="summary" role={host::is_figure().then_some("group")} aria-label="Result" aria-busy={(!is_current).to_string()}>
-            <p role="status" class={classes!(comparison.map(|_| "judged"))}>{sentence}</p>
+        <section class="summary" role={host::is_figure().then_some("group")} aria-label="Result" aria-busy={(!is_current && !is_halted).to_string()}>
+            <p role="status" class={classes!(comparison.map(|_| "judged"))}>{outcome.sentence()}</p>
             {for comparing.map(|comparing| grounds(&store, comparing, warnings))}
             <dl>{for headlines().zip(Metric::HEADLINES).map(headline)}</dl>
-            if !is_current && store.can_undo() {
-                <div class="help progress slow">
-                    <progress aria-label="Simulating" />
-                    <button class="link" {onclick}>{"Cancel the change"}</button>
-                </div>
-            }
+            {(!is_current || is_halted).then(|| run_status(&store, &outcome))}
             <div class="help caption" hidden={week.is_none()}>
                 {format!("In the {period} shown")}
-                {comparison.map(|_| "; changes are averages over all runs")}{". "}
+                {comparison.map(|_| "; changes average all runs")}{". "}
                 <button class="link" popovertarget="meanings">{"What do these mean?"}</button>
                 <ul id="meanings" popover="auto">
                     {for headlines().map(|it| html!(<li><b>{&it.label}{". "}</b>{&it.help}</li>))}
@@ -65,12 +54,32 @@ pub fn Summary() -> Html {
     }
 }
 
+/// How far a slow run is, and the ways out of it or of a halt.
+fn run_status(store: &Store, outcome: &Outcome) -> Html {
+    let (is_running, dispatcher) = (outcome.halt.is_none(), store.dispatcher());
+    html! {
+        <div class={classes!("help", "progress", if is_running { "slow" } else { "halted" })}>
+            if is_running {
+                <progress aria-label="Simulating" value={outcome.part_done.map(|part| format!("{part:.3}"))} />
+            }
+            <button class="link" onclick={outcome.toggle.reform(|_| ())}>
+                {if is_running { "Stop simulating" } else { "Simulate again" }}
+            </button>
+            if store.can_undo() {
+                <button class="link" onclick={move |_| dispatcher.dispatch(Action::Undo)}>{"Cancel the change"}</button>
+            }
+        </div>
+    }
+}
+
 fn change(effect: &Effect) -> Html {
     let change = effect.metric.format_change(effect.change);
+    // An interval may wrap between its ends, but not between a number and its unit.
+    let interval = effect.interval_text().replace(' ', "\u{a0}").replace("\u{a0}to\u{a0}", " to ");
     html! {
         <dd class={classes!("note", tone(effect))}>
             <span class="change">{if effect.clear { &change } else { "no clear change" }}</span>
-            {effect.interval_text()}
+            {interval}
         </dd>
     }
 }

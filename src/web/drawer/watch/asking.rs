@@ -8,8 +8,8 @@ use yew::prelude::*;
 use crate::analysis::explain::Timeline;
 use crate::charts::explain::Palette;
 use crate::scenario::{DAY, Scenario, Time};
-use crate::service::{Answer, Explanation, Question, Request};
-use crate::web::outcome::use_outcome;
+use crate::service::{Answer, Explanation, Question, Request, Trial};
+use crate::web::outcome::{GRACE_MS, use_outcome};
 use crate::web::pool::{Pool, Reply};
 use crate::web::state::use_store;
 use crate::web::widgets::sentence;
@@ -39,6 +39,7 @@ impl<T> std::ops::Deref for Same<T> {
 
 pub struct Told {
     pub scenario: Arc<Scenario>,
+    transition: Option<Trial>,
     pub question: Question,
     pub answer: Result<Explanation, String>,
 }
@@ -68,8 +69,11 @@ pub fn use_answer(
     let pool: Pool = use_context().expect("the app provides the pool");
     let told = use_state(|| None::<Same<Told>>);
     let scenario = &store.work.scenario;
+    let transition = outcome.curves.as_ref().and_then(|curves| curves.transition.clone());
     let is_same = |told: &Same<Told>| {
-        Some(&told.question) == question.as_ref() && Arc::ptr_eq(&told.scenario, scenario)
+        Some(&told.question) == question.as_ref()
+            && Arc::ptr_eq(&told.scenario, scenario)
+            && told.transition == transition
     };
     let is_busy = question.is_some() && !told.as_ref().is_some_and(is_same);
     // The charts come first, and during a drag so do the figures, which wait for the hand to pause.
@@ -79,10 +83,17 @@ pub fn use_answer(
     };
     let (setter, scenario) = (told.setter(), scenario.clone());
     let due = question.clone().filter(|_| is_busy && is_turn);
-    use_effect_with((due, Arc::as_ptr(&scenario)), move |(due, _)| {
+    // A slow answer that is no longer wanted must not keep the worker from the curves.
+    let leaver = pool.clone();
+    use_effect_with(Arc::as_ptr(&scenario), move |_| move || leaver.abandon(topic, GRACE_MS));
+    use_effect_with((due, transition, Arc::as_ptr(&scenario)), move |(due, transition, _)| {
         if let Some(question) = due.clone() {
-            let request =
-                Request::Explain { scenario: scenario.clone(), question: question.clone() };
+            let transition = transition.clone();
+            let request = Request::Explain {
+                scenario: transition.as_ref().map_or(&scenario, |it| &it.scenario).clone(),
+                change: transition.as_ref().and_then(|it| it.change.clone()),
+                question: question.clone(),
+            };
             let done = move |reply: Reply| {
                 let answer = match reply {
                     Ok(Answer::Explanation(explanation)) => Ok(*explanation),
@@ -90,7 +101,8 @@ pub fn use_answer(
                     Err(refusal) => Err(sentence(&refusal.0)),
                 };
                 let (scenario, question) = (scenario.clone(), question.clone());
-                setter.set(Some(Same(Rc::new(Told { scenario, question, answer }))));
+                let transition = transition.clone();
+                setter.set(Some(Same(Rc::new(Told { scenario, transition, question, answer }))));
             };
             pool.ask(topic, request, done.into());
         }

@@ -20,7 +20,7 @@ use crate::web::widgets::table;
 use crate::workload::Owner;
 
 const ONE_WEEK_ONLY: &str = "This is one simulated run, with hindsight: it knows who submits next, \
-                             and Slurm’s own estimate does not. Another seed gives another answer.";
+                             and Slurm’s own estimate does not. Other jobs give another answer.";
 
 /// A user in an account or, with no user, the whole account.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -176,6 +176,7 @@ fn starts(told: &Told) -> Html {
         }
     };
     let lead = match (starts[0].start, wait(&starts[0])) {
+        (_, Some(0.0)) => "It would start at once.".into(),
         (Some(time), Some(wait)) => {
             format!(
                 "It would start {}, after waiting {}.",
