@@ -29,7 +29,7 @@ export async function showLesson(name, read) {
 
   const link = (/** @type {string} */ text, /** @type {string} */ href) => make("a", { href }, text);
   const home = make("a", { href: location.pathname, className: "home" }, make("span", { className: "logo" }), "Fairshare Explorer");
-  const navigation = make("nav", {}, home, link("Lessons", "?lesson=index"), link("Glossary", "?lesson=glossary"));
+  const navigation = make("nav", {}, home, link("Lessons", "?lesson=index"), link("Glossary", "?lesson=glossary"), link("Explorer", location.pathname));
   document.title = `${lesson.querySelector("h1")?.textContent ?? name} · ${document.title}`;
   document.body.replaceChildren(make("header", { className: "lesson-header" }, navigation), lesson);
   const target = document.getElementById(location.hash.slice(1));
