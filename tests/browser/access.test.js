@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { after, test } from "node:test";
 import axe from "axe-core";
-import { figureIn, openMenuItem, type, verdict } from "./hosts.js";
+import { drop, sacct } from "./cluster.js";
+import { figureIn, openMenuItem, type, verdict, visitEach } from "./hosts.js";
 import { openSite, settled } from "./site.js";
 
 const site = await openSite();
@@ -21,15 +22,6 @@ function auditor(page, faults) {
       }
     }
   };
-}
-
-/** Presses each of a row's buttons in turn. */
-async function visitEach(buttons, visit) {
-  for (let index = 0; index < (await buttons.count()); index++) {
-    const name = await buttons.nth(index).innerText();
-    await buttons.nth(index).click();
-    await visit(name);
-  }
 }
 
 for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 390]]) {
@@ -65,6 +57,29 @@ for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 3
     await page.getByRole("button", { name: "Menu", exact: true }).click();
     await audit("the menu");
     await page.close();
+    assert.deepEqual(Object.fromEntries(faults), {});
+  });
+
+  test(`axe finds nothing in an import and a trace's dialogs: ${colorScheme}, ${width} px`, async () => {
+    const options = { colorScheme, viewport: { width, height: 900 } };
+    const [page, other] = [await site.open("#preset=gvsu", options), await site.browser.newPage(options)];
+    const faults = new Map();
+    const audit = auditor(page, faults);
+    await drop(page, { "jobs.txt": [...sacct(600, 21)].join("") });
+    await page.getByRole("button", { name: "Which column holds what" }).click();
+    await audit("an import");
+    await page.getByRole("button", { name: "Open", exact: true }).click();
+    await page.waitForURL(/#v=/);
+    await settled(page);
+    await audit("the trace's bar");
+    await visitEach(page.locator(".trace-bar > button"), async (dialog) => {
+      await audit(dialog);
+      await page.keyboard.press("Escape");
+    });
+    await other.goto(page.url());
+    await other.getByRole("button", { name: "Give the trace" }).waitFor();
+    await auditor(other, faults)("a missing trace");
+    await Promise.all([page.close(), other.close()]);
     assert.deepEqual(Object.fromEntries(faults), {});
   });
 

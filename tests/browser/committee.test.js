@@ -31,6 +31,13 @@ async function type(page, name, text) {
   await settled(page);
 }
 
+async function savedSvg(page, chart) {
+  await chart.getByRole("button", { name: /^Table and downloads/ }).click();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download SVG").click()]);
+  await page.keyboard.press("Escape");
+  return readFileSync(await download.path(), "utf8");
+}
+
 async function link(page) {
   await page.waitForTimeout(300);
   return new URL(page.url()).hash;
@@ -120,12 +127,16 @@ test("a change from a chosen day leaves the days before it as they were", async 
   const during = answers.map((it) => it?.Summary?.curves?.in_use).find((it) => it?.length === before.length);
   assert.deepEqual(during.slice(0, 3 * 48), before.slice(0, 3 * 48));
   assert.notDeepEqual(during, before);
-  const drawn = await drawing(page);
+  // The most that one account holds is over the new ceiling on the third day, and not on the last.
   await button(page, "Watch").click();
-  await button(page, "Apply the change all along").click();
-  await page.getByText("from the start of day 4").first().waitFor({ state: "detached" });
-  await judged(page);
-  assert.notEqual(await drawing(page), drawn);
+  const held = async (minutes) => {
+    await page.getByRole("slider", { name: "Playhead" }).fill(String(minutes));
+    await settled(page);
+    const owners = (await page.locator(".picture title").allTextContents()).flatMap((it) => it.match(/, \w+$/) ?? []);
+    return Math.max(...owners.map((owner) => owners.filter((it) => it === owner).length));
+  };
+  const [early, late] = [await held(2.5 * 1440), await held(6.9 * 1440)];
+  assert.ok(early > 24 && late > 0 && late <= 24, `${early}, then ${late}`);
 });
 
 test("proposals are named, set side by side, pinned, and travel in the link", async () => {
@@ -162,6 +173,31 @@ test("proposals are named, set side by side, pinned, and travel in the link", as
   await button(page, "Open From a link").waitFor();
 });
 
+test("a proposal comes from a file, and one that cannot be judged does not stop the next", async () => {
+  const page = await open("&seeds=2&drawer=gains");
+  await type(page, "GPU ceiling", "48");
+  await pick(page, "The change applies", "from day 2");
+  await button(page, "Proposals").click();
+  const add = (name, text) => page.getByLabel("Add a file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await add("notes.txt", "Nothing to see.");
+  assert.match(await page.getByRole("alert").innerText(), /notes\.txt/);
+  await add("other.toml", readFileSync("www/lessons/two-labs.toml"));
+  const verdicts = page.getByRole("list", { name: "Verdicts" }).getByRole("listitem");
+  await verdicts.nth(1).waitFor();
+  assert.match(await verdicts.nth(0).innerText(), /^other.*cannot alter the demand/s);
+  assert.match(await verdicts.nth(1).innerText(), /^Current settings GPU ceiling: 96 GPUs to 48 GPUs/);
+  assert.match((await cells(page.locator(".sides")))[0].join("|"), /^Utilization\|[\d.]+%\|–\|[\d.]+%/);
+});
+
+test("an account below the top level has its band", async () => {
+  const page = await site.open("#preset=paice-tamia&seeds=2&under=chairs");
+  await type(page, "Age weight", "0");
+  await page.locator(".legend tbody button[aria-pressed]").first().click();
+  await judged(page);
+  await page.getByRole("figure", { name: "Fairshare" }).getByRole("button", { name: /^Table and downloads/ }).click();
+  assert.match(await page.getByRole("dialog").locator("thead").innerText(), /aip-.*band/);
+});
+
 test("a sweep gives curves and heat maps whose points can be adopted", async () => {
   const page = await open("&seeds=3&drawer=sweep");
   await page.getByLabel("GPU ceiling from").fill("lots");
@@ -174,10 +210,13 @@ test("a sweep gives curves and heat maps whose points can be adopted", async () 
   await alder.getByRole("button", { name: /^Adopt GPU ceiling 72/ }).click();
   assert.equal(await box(page, "GPU ceiling").inputValue(), "72");
   assert.equal(await alder.getByRole("button", { name: /^Adopt/ }).count(), 7);
+  assert.match(await savedSvg(page, alder), /<polygon.*<polyline.*>GPU ceiling</);
   await pick(page, "and", "Age weight");
   await pick(page, "of", "the whole cluster");
   await button(page, "Run the sweep").click();
   await page.locator(".heat button").nth(24).waitFor();
+  const heatMap = await savedSvg(page, page.locator(".multiples"));
+  for (const cell of await page.locator(".heat button").allTextContents()) assert.ok(heatMap.includes(`>${cell.replace("!", " !")}<`), cell);
   await page.getByRole("button", { name: /^Adopt GPU ceiling 120, Age weight 0:/ }).click();
   assert.deepEqual([await box(page, "GPU ceiling").inputValue(), await box(page, "Age weight").inputValue()], ["120", "0"]);
   await button(page, "Undo").click();

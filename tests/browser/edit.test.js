@@ -119,6 +119,7 @@ test("two tabs keep their own work, and a closed tab's can be opened", async () 
   await type(one, "Age weight, typed", "333");
   await one.waitForURL((url) => url.href !== before);
   await other.close();
+  await one.evaluate(() => localStorage.setItem("fairshare.work.1.damaged", "{"));
   await fromMenu(one, "Work kept in this browser");
   const kept = one.getByRole("dialog").getByRole("button", { name: /^Open / });
   assert.equal(await kept.count(), 2);
@@ -141,6 +142,8 @@ test("full storage is reported, and the address still holds the work", async () 
   });
   await type(page, "Age weight, typed", "111");
   await page.getByText("storage is blocked or full").waitFor();
+  await type(page, "Job size weight, typed", "1");
+  assert.ok(await page.getByText("storage is blocked or full").isVisible());
   await page.reload();
   assert.equal(await box(page, "Age weight, typed").inputValue(), "111");
 });

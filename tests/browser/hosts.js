@@ -52,3 +52,12 @@ export async function verdict(page) {
   await settled(page);
   return page.evaluate(() => document.querySelector(".summary").textContent);
 }
+
+/** Presses each of a row's buttons in turn. */
+export async function visitEach(buttons, visit) {
+  for (let index = 0; index < (await buttons.count()); index++) {
+    const name = await buttons.nth(index).innerText();
+    await buttons.nth(index).click();
+    await visit(name);
+  }
+}

@@ -142,6 +142,9 @@ test("a week is chosen, and simulated stands beside recorded", async () => {
   assert.match(await dialog(page).getByRole("table").innerText(), /Recorded\s+52\.1%\s+10 min.*Simulated\s+52\.1%/s);
   await page.getByRole("combobox", { name: "Period" }).selectOption({ index: 2 });
   await page.getByText("from 2027-01-18").waitFor();
+  await page.keyboard.press("Escape");
+  await button(page, "Another week").click();
+  await page.getByText("from 2027-01-25").waitFor();
 });
 
 test("a trace alone asks for the real capacity before any verdict", async () => {
