@@ -130,6 +130,18 @@ impl Scheduler {
         Ok(())
     }
 
+    /// Goes on with other jobs to come. Those submitted up to now must be the same.
+    pub fn change_future(&mut self, workload: Arc<Workload>) {
+        let arrived = self.state.jobs.len();
+        debug_assert_eq!(workload.jobs[..arrived], self.model.workload.jobs[..arrived]);
+        // The model numbers things as the jobs bring them, so all that the state refers to stays put.
+        let model = Model::new(&self.model.scenario, workload);
+        self.state.counters.make_room_for(&model);
+        self.state.queue.make_room_for(&model);
+        self.passes = Passes::new(&model);
+        self.model = Arc::new(model);
+    }
+
     /// In order of start.
     pub fn attempts(&self) -> &[Attempt] {
         &self.state.attempts

@@ -116,7 +116,7 @@ fn a_replay_follows_a_change_of_policy() {
     assert_eq!(replay.at(HOUR).attempts()[1].start, story.runs[0].start);
     assert!(story.runs[0].start <= 26 * MINUTE);
     let probe = Probe { owner: owner("a1"), size: 8, gpu_type: None, time_limit: HOUR };
-    assert!(starts(&replay, 2 * HOUR, &probe).unwrap()[0].start.is_some());
+    assert!(starts(&mut replay, 2 * HOUR, &probe).unwrap()[0].start.is_some());
 }
 
 #[test]
@@ -216,12 +216,13 @@ fn the_classic_formula_that_is_shown_gives_the_factor() {
 
 #[test]
 fn a_shorter_limit_backfills() {
-    let replay = small(&[(0, "b1", 6, 120), (5, "b1", 8, 60)]);
+    let mut replay = small(&[(0, "b1", 6, 120), (5, "b1", 8, 60)]);
     let probe = Probe { owner: owner("b1"), size: 2, gpu_type: None, time_limit: 4 * HOUR };
-    let found = starts(&replay, 10 * MINUTE, &probe).unwrap();
+    let found = starts(&mut replay, 10 * MINUTE, &probe).unwrap();
     let minutes: Vec<_> = found.iter().map(|it| it.start.unwrap() / MINUTE).collect();
     assert_eq!(minutes, [180, 10, 180]);
-    let too_large = starts(&replay, 0, &Probe { owner: owner("a1"), size: 8, ..probe }).unwrap();
+    let too_large =
+        starts(&mut replay, 0, &Probe { owner: owner("a1"), size: 8, ..probe }).unwrap();
     assert!(too_large[0].start.is_none() && too_large[0].detail.contains("6 GPUs"));
 }
 
@@ -252,10 +253,10 @@ fn questions_about_what_does_not_exist_are_refused() {
 #[test]
 fn every_type_can_be_asked_for_where_partitions_choose_it() {
     for name in ["kempner", "paice-killarney"] {
-        let (replay, straight) = preset(name, &[]);
+        let (mut replay, straight) = preset(name, &[]);
         let owner = straight.workload().owners[0].clone();
         let probe = Probe { owner, size: 1, gpu_type: None, time_limit: HOUR };
-        for start in starts(&replay, 0, &probe).unwrap() {
+        for start in starts(&mut replay, 0, &probe).unwrap() {
             assert!(start.start.is_some(), "{name}: {start:?}");
         }
     }

@@ -61,6 +61,26 @@ fn slicing_looking_and_cloning_change_nothing() {
     }
 }
 
+#[test]
+fn a_change_of_future_gives_the_run_that_had_it_all_along() {
+    for seed in seeds() {
+        let (scenario, mut workload) = case(seed);
+        let moment = workload.jobs[workload.jobs.len() / 3].submit;
+        let mut changed = scheduler(seed, Mode::Schedule);
+        changed.advance(moment);
+        let past = workload.jobs.partition_point(|job| job.submit <= moment);
+        // Other owners and requests then come first.
+        workload.jobs.drain(past..past + (workload.jobs.len() - past) / 3);
+        let workload = Arc::new(workload);
+        let mut whole = Scheduler::new(&scenario, workload.clone(), Mode::Schedule);
+        changed.change_future(workload);
+        changed.advance(SPAN);
+        whole.advance(SPAN);
+        assert_eq!(changed.attempts(), whole.attempts(), "seed {seed}");
+        assert_eq!(changed.parts(), whole.parts(), "seed {seed}");
+    }
+}
+
 fn running_at(scheduler: &Scheduler, time: Time) -> impl Iterator<Item = &Attempt> {
     scheduler.attempts().iter().filter(move |attempt| (attempt.start..attempt.end).contains(&time))
 }

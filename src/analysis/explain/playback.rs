@@ -9,7 +9,7 @@ use crate::workload::Workload;
 
 #[derive(Clone)]
 pub struct Playback {
-    scheduler: Scheduler,
+    pub(super) scheduler: Scheduler,
     /// Still to come. It must differ from the scheduler's scenario in policy alone.
     pub(super) change: Option<(Time, Arc<Scenario>)>,
 }

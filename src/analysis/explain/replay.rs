@@ -45,10 +45,11 @@ impl Replay {
         Ok(self)
     }
 
-    /// The start of the same run with other jobs.
-    pub(super) fn with_jobs(&self, workload: Workload) -> Playback {
-        let mut playback = Playback::new(self.scenario(), Arc::new(workload));
-        playback.change.clone_from(&self.checkpoints[0].change);
+    /// The run at that time, with other jobs to come after it.
+    pub(super) fn branch(&mut self, time: Time, workload: Workload) -> Playback {
+        let has_begun = time >= self.workload.begin;
+        let mut playback = if has_begun { self.at(time) } else { &self.checkpoints[0] }.clone();
+        playback.scheduler.change_future(Arc::new(workload));
         playback
     }
 

@@ -50,7 +50,7 @@ pub struct Recovery {
 }
 
 /// When the job would start if submitted then, and then the same with one thing changed.
-pub fn starts(replay: &Replay, time: Time, probe: &Probe) -> Result<Vec<Start>, String> {
+pub fn starts(replay: &mut Replay, time: Time, probe: &Probe) -> Result<Vec<Start>, String> {
     if !(1..=LARGEST_PROBE).contains(&probe.size) {
         return Err("the size must be a whole number from 1 to 1,000,000".into());
     }
@@ -75,9 +75,9 @@ pub fn starts(replay: &Replay, time: Time, probe: &Probe) -> Result<Vec<Start>, 
     Ok(variants.iter().map(|(change, probe)| start(replay, time, change, probe)).collect())
 }
 
-fn start(replay: &Replay, time: Time, change: &str, probe: &Probe) -> Start {
+fn start(replay: &mut Replay, time: Time, change: &str, probe: &Probe) -> Start {
     let (workload, job) = with_probe(replay.scenario(), &replay.workload, time, probe);
-    let mut scheduler = replay.with_jobs(workload);
+    let mut scheduler = replay.branch(time - 1, workload);
     scheduler.advance(time);
     while scheduler.is_yet_to_start(job) && scheduler.now() < time + FOLLOW {
         scheduler.step_to_change(time + FOLLOW);
@@ -223,6 +223,6 @@ pub fn recovery(
         };
         (0..=FOLLOW / RECOVERY_STEP).map(factor_at).collect()
     };
-    let stopping = factors(replay.with_jobs(workload));
+    let stopping = factors(replay.branch(start, workload));
     Some(Recovery { start, end, going_on: factors(going_on), stopping, jobs_withheld })
 }

@@ -31,6 +31,12 @@ impl Counters {
         }
     }
 
+    pub fn make_room_for(&mut self, model: &Model) {
+        self.values.resize(model.counters.len(), 0.0);
+        self.jobs_on_node.resize(model.counters.len(), Vec::new());
+        self.running_in_array.resize(model.workload.arrays.len(), 0);
+    }
+
     /// Adds `amount(measure, tres)` to each counter of the standing.
     pub fn add(
         &mut self,

@@ -49,6 +49,10 @@ impl Queue {
         }
     }
 
+    pub fn make_room_for(&mut self, model: &Model) {
+        self.entries_of_shape.resize(model.shapes.len(), 0);
+    }
+
     /// In order only after [`Queue::put_in_order`].
     pub fn entries(&self) -> &[Entry] {
         &self.entries
