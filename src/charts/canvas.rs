@@ -32,7 +32,11 @@ impl Canvas<'_> {
         while let Some(point) = points.next() {
             let level = point.1 == last.1 && points.peek().is_some_and(|next| next.1 == last.1);
             if !level {
-                let _ = write!(svg, "{} {} ", point.0 - last.0, point.1 - last.1);
+                // There are thousands in each frame of a drag, and `write!` would double its cost.
+                for step in [point.0 - last.0, point.1 - last.1] {
+                    svg.push_str(itoa::Buffer::new().format(step));
+                    svg.push(' ');
+                }
                 last = point;
             }
         }

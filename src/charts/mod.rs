@@ -30,6 +30,9 @@ use std::ops::Range;
 
 use crate::scenario::Time;
 
+/// Finer steps are merged, so that a pinch redraws no more than the whole period does.
+const MOST_STEPS_ZOOMED: usize = 336;
+
 /// Values over time.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
@@ -105,13 +108,19 @@ impl Chart {
         let cut = |values: &[f32]| {
             let Some(last) = values.len().checked_sub(1) else { return Vec::new() };
             let steps = ((to - from) * last as f64).ceil().max(1.0) as usize;
+            let merged = steps.div_ceil(MOST_STEPS_ZOOMED);
+            let steps = steps.div_ceil(merged) * merged;
             let value = |step: usize| {
                 let along = from + (to - from) * step as f64 / steps as f64;
                 let place = along.clamp(0.0, 1.0) * last as f64;
                 let (before, after) = (values[place as usize], values[place.ceil() as usize]);
                 before + (after - before) * place.fract() as f32
             };
-            (0..=steps).map(value).collect()
+            let mean = |step: usize| {
+                let near = step.saturating_sub(merged / 2)..(step + merged / 2).min(steps) + 1;
+                near.clone().map(value).sum::<f32>() / near.len() as f32
+            };
+            (0..=steps).step_by(merged).map(mean).collect()
         };
         let mut chart = Self { span: span.clone(), ..self.clone() };
         for series in chart.series.iter_mut().filter(|_| *span != self.span) {
