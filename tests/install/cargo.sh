@@ -22,7 +22,7 @@ cargo package --locked --no-verify --allow-dirty --quiet --target-dir "$work/pac
 mkdir "$work/crate" "$work/repository"
 tar -xzf "$work"/packaged/package/*.crate --strip-components=1 -C "$work/crate"
 # A repository of its own holds the files as they are now, committed or not.
-tar -c --exclude={./.git,./target,./dist,./node_modules} . | tar -x -C "$work/repository"
+tar -c --exclude={./.git,./target,./fuzz/target,./dist,./node_modules} . | tar -x -C "$work/repository"
 cd "$work/repository"
 git init --quiet
 git add --all
