@@ -17,17 +17,17 @@ fn output(line: &str) -> Output {
     command(line).output().unwrap()
 }
 
-fn printed(line: &str) -> String {
+pub fn printed(line: &str) -> String {
     let output = output(line);
     assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn json(line: &str) -> Value {
+pub fn json(line: &str) -> Value {
     serde_json::from_str(&printed(line)).unwrap()
 }
 
-fn write(name: &str, text: &str) {
+pub fn write(name: &str, text: &str) {
     std::fs::write(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name), text).unwrap();
 }
 

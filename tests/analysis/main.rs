@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 mod commands;
 mod comparisons;
+#[cfg(feature = "cli")]
+mod edges;
 mod explanations;
 mod figures;
 mod lessons;
