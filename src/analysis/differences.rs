@@ -1,15 +1,17 @@
 //! What differs between two scenarios, in words.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::words::list;
 use crate::scenario::{Account, Group, Parameter, Scenario, Unit, Value};
 
-/// With more differing settings than this, trying each to see which explains the rest is too slow.
-const MOST_TRIED: usize = 64;
+/// How many settings are tried, to see which explains most of the rest.
+const MOST_TRIED: usize = 16;
+/// Nobody reads more; what is left is summed up by part.
+const MOST_LISTED: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
@@ -43,23 +45,20 @@ pub fn differences(before: &Scenario, after: &Scenario) -> Vec<Difference> {
     let wanted = after.parameters();
     let original = differing(before, &wanted);
     let (mut reached, mut left, mut found) = (before.clone(), original.clone(), Vec::new());
-    while let Some(best) = explains_most(&reached, &left, &wanted) {
-        let (from, to) = left.remove(best);
+    while !left.is_empty() && found.len() < MOST_LISTED {
+        let (from, to) = left.remove(explains_most(&reached, &left, &wanted));
         let from = original.iter().find(|(each, _)| each.key == to.key).map_or(&from, |(p, _)| p);
         let difference = Difference {
             text: format!("{}: {} to {}", to.label, value_text(from), value_text(to)),
             help: to.help.into(),
             setting: Some((to.key.clone(), to.text.clone())),
         };
-        if reached.set(&to.key, &to.text).is_ok() && left.len() < MOST_TRIED {
-            left = differing(&reached, &wanted);
-        }
         found.push(difference);
-        let is_found = |key: &String| {
-            found.iter().any(|each| each.setting.as_ref().is_some_and(|(done, _)| done == key))
-        };
-        if left.len() < MOST_TRIED {
-            left.retain(|(_, to)| !is_found(&to.key));
+        if reached.set(&to.key, &to.text).is_ok() && may_move_others(to) {
+            let keys = found.iter().filter_map(|it| it.setting.as_ref()).map(|(key, _)| key);
+            let done: FxHashSet<&String> = keys.collect();
+            left = differing(&reached, &wanted);
+            left.retain(|(_, to)| !done.contains(&to.key));
         }
     }
     found.extend(structure(&reached, after).map(|text| Difference {
@@ -72,7 +71,7 @@ pub fn differences(before: &Scenario, after: &Scenario) -> Vec<Difference> {
 
 /// Each parameter as it is, with what it should be.
 fn differing<'a>(scenario: &Scenario, wanted: &'a [Parameter]) -> Vec<(Parameter, &'a Parameter)> {
-    let mut by_key = BTreeMap::new();
+    let mut by_key = FxHashMap::default();
     for (index, parameter) in wanted.iter().enumerate() {
         by_key.insert(parameter.key.as_str(), index);
     }
@@ -84,19 +83,27 @@ fn differing<'a>(scenario: &Scenario, wanted: &'a [Parameter]) -> Vec<(Parameter
     scenario.parameters().into_iter().filter_map(pair).collect()
 }
 
+/// The place in `left` of the change after which the fewest are left; the first, among equals.
 fn explains_most(
     scenario: &Scenario,
     left: &[(Parameter, &Parameter)],
     wanted: &[Parameter],
-) -> Option<usize> {
-    let left_after = |&index: &usize| {
+) -> usize {
+    let left_after = |index: usize| {
         let (mut tried, to) = (scenario.clone(), left[index].1);
         tried.set(&to.key, &to.text).map_or(usize::MAX, |()| differing(&tried, wanted).len())
     };
-    match left.len() {
-        1 | MOST_TRIED.. => Some(0),
-        count => (0..count).min_by_key(left_after),
-    }
+    let worth_trying = (0..left.len()).filter(|&at| left.len() > 1 && may_move_others(left[at].1));
+    let tried = worth_trying.take(MOST_TRIED).map(|index| (left_after(index), index));
+    tried.chain([(left.len() - 1, 0)]).min().map_or(0, |(_, index)| index)
+}
+
+/// A setting of one account moves no other, unless the account is a tier.
+fn may_move_others(parameter: &Parameter) -> bool {
+    let of_accounts = [Group::Shares, Group::Ceilings, Group::Accounts, Group::Demand];
+    parameter.subject.is_none()
+        || parameter.unit == Unit::Percent
+        || !of_accounts.contains(&parameter.group)
 }
 
 fn value_text(parameter: &Parameter) -> String {
@@ -116,7 +123,7 @@ fn value_text(parameter: &Parameter) -> String {
 /// What no setting reaches.
 fn structure(before: &Scenario, after: &Scenario) -> impl Iterator<Item = String> {
     let only_in = |one: &Scenario, other: &Scenario| -> Vec<String> {
-        let known: BTreeSet<&str> = other.accounts.iter().map(|each| each.name.as_str()).collect();
+        let known: FxHashSet<&str> = other.accounts.iter().map(|each| each.name.as_str()).collect();
         let names = one.accounts.iter().map(|account| &account.name);
         names.filter(|name| !known.contains(name.as_str())).cloned().collect()
     };

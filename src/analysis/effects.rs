@@ -1,5 +1,6 @@
 //! Paired comparison: the same jobs under two policies, many times over.
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::statistics::{Estimate, Family, mean};
@@ -47,25 +48,21 @@ impl Effect {
 /// Every figure of the cluster, then of each account, then of each job size.
 pub fn effects(pairs: &[Pair]) -> Vec<Effect> {
     let Some((before, after)) = pairs.first() else { return Vec::new() };
-    let mut subjects = vec![(Subject::Cluster, 0)];
-    for (place, account) in after.accounts.iter().enumerate() {
-        subjects.push((Subject::Account(&account.name), place));
-    }
-    for (place, account) in before.accounts.iter().enumerate() {
-        if after.row(Subject::Account(&account.name), place).is_none() {
-            subjects.push((Subject::Account(&account.name), place));
-        }
-    }
+    let places = Places::new(pairs);
+    let gone = before.accounts.iter().filter(|it| !places.0[1].contains_key(it.name.as_str()));
+    let mut subjects = vec![Subject::Cluster];
+    subjects.extend(after.accounts.iter().chain(gone).map(|it| Subject::Account(&it.name)));
     let mut sizes = Vec::new();
     for size in pairs.iter().flat_map(|(before, _)| &before.job_sizes) {
         if let Err(place) = sizes.binary_search_by_key(&size.smallest, |&(smallest, _)| smallest) {
             sizes.insert(place, (size.smallest, size.name.as_str()));
         }
     }
-    subjects.extend(sizes.into_iter().map(|(_, name)| (Subject::JobSize(name), 0)));
+    subjects.extend(sizes.into_iter().map(|(_, name)| Subject::JobSize(name)));
 
     let mut measured = Vec::new();
-    for (subject, place) in subjects {
+    for subject in subjects {
+        let place = places.of(subject);
         measured
             .extend(Metric::ALL.iter().filter_map(|&each| measure(pairs, each, subject, place)));
     }
@@ -82,9 +79,28 @@ pub fn chosen_effects(
     together: usize,
 ) -> Vec<Option<Effect>> {
     let mut family = Family::of(together);
-    let effect =
-        |&(metric, subject)| Some(measure(pairs, metric, subject, 0)?.into_effect(&mut family));
+    let places = Places::new(pairs);
+    let effect = |&(metric, subject)| {
+        Some(measure(pairs, metric, subject, places.of(subject))?.into_effect(&mut family))
+    };
     chosen.iter().map(effect).collect()
+}
+
+/// Where each account is in the baseline's figures and in the proposal's, which is the same in
+/// every pair.
+struct Places<'a>([FxHashMap<&'a str, usize>; 2]);
+
+impl<'a> Places<'a> {
+    fn new(pairs: &[Pair<'a>]) -> Self {
+        let of =
+            |side: &'a Figures| side.accounts.iter().map(|it| it.name.as_str()).zip(0..).collect();
+        Self(pairs.first().map(|&(before, after)| [before, after].map(of)).unwrap_or_default())
+    }
+
+    fn of(&self, subject: Subject) -> [Option<usize>; 2] {
+        let Subject::Account(name) = subject else { return [None; 2] };
+        self.0.each_ref().map(|side| side.get(name).copied())
+    }
 }
 
 struct Measured<'a> {
@@ -99,11 +115,11 @@ fn measure<'a>(
     pairs: &[Pair],
     metric: Metric,
     subject: Subject<'a>,
-    place: usize,
+    places: [Option<usize>; 2],
 ) -> Option<Measured<'a>> {
     let (mut befores, mut afters, mut changes) = (Vec::new(), Vec::new(), Vec::new());
     for (before, after) in pairs {
-        let rows = [before, after].map(|figures| figures.row(subject, place));
+        let rows = [before.row(subject, places[0]), after.row(subject, places[1])];
         // A member who joins or leaves has no hours on the other side.
         let absent =
             (metric == Metric::GpuHours && rows.iter().any(Option::is_some)).then_some(0.0);

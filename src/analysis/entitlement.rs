@@ -1,6 +1,6 @@
 //! Shares, water-filled down the account tree over what each account asked for.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::ledger::Ledger;
 use super::tree::ROOT_INDEX;
@@ -24,7 +24,7 @@ struct Claimant {
 impl<'a> Contest<'a> {
     pub fn new(ledger: &'a Ledger<'a>) -> Self {
         let (tree, accounts) = (&ledger.tree, &ledger.scenario.accounts);
-        let mut submitters = BTreeSet::new();
+        let mut submitters = FxHashSet::default();
         for (owner, &account) in ledger.run.workload.owners.iter().zip(&tree.account_of_owner) {
             if !tree.children[account].is_empty() {
                 submitters.insert((account, owner.user.as_str()));

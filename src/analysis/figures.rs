@@ -1,8 +1,10 @@
 //! A run as numbers. `docs/figures.md` defines each.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{IdleCauses, JobCounts, Unit, Waits};
+use crate::scenario::order::largest_first;
 
 /// Wherever a name says GPU, a cluster that has none is counted in CPUs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -105,17 +107,22 @@ impl Figures {
 }
 
 impl ImpossibleJobs {
-    /// Keeps one group for each account and reason, most GPU-hours first.
-    pub(super) fn merge_into(mut self, groups: &mut Vec<Self>) {
-        let is_same = |group: &Self| group.account == self.account && group.reason == self.reason;
-        if let Some(index) = groups.iter().position(is_same) {
-            let mut group = groups.remove(index);
-            self.users.retain(|user| !group.users.contains(user));
-            group.users.append(&mut self.users);
-            group.jobs += self.jobs;
-            group.gpu_hours += self.gpu_hours;
-            self = group;
+    /// One group for each account and reason, most GPU-hours first.
+    pub(super) fn merged(parts: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut groups: Vec<Self> = Vec::new();
+        let (mut places, mut listed) = (FxHashMap::default(), FxHashSet::default());
+        for Self { account, users, reason, jobs, gpu_hours } in parts {
+            let place = *places.entry((account.clone(), reason.clone())).or_insert_with(|| {
+                groups.push(Self { account, reason, ..Self::default() });
+                groups.len() - 1
+            });
+            let group = &mut groups[place];
+            group
+                .users
+                .extend(users.into_iter().filter(|user| listed.insert((place, user.clone()))));
+            group.jobs += jobs;
+            group.gpu_hours += gpu_hours;
         }
-        groups.insert(groups.partition_point(|group| group.gpu_hours >= self.gpu_hours), self);
+        largest_first(groups, |group| group.gpu_hours)
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Unit;
+use crate::scenario::order::sorted_by;
 use crate::scenario::{Account, Limit, LimitValue, Limits, Scenario, Time, Tres};
 use crate::scheduler::Attempt;
 use crate::simulation::Run;
@@ -104,8 +105,7 @@ pub(super) fn overlap(one: &Range<Time>, other: &Range<Time>) -> Time {
 /// Every outage takes the group's first nodes, so where two overlap the larger one counts.
 fn nodes_down(workload: &Workload, group: &str) -> Vec<(Range<Time>, u32)> {
     let outages = || workload.outages.iter().filter(|outage| outage.node_group == group);
-    let mut edges: Vec<Time> = outages().flat_map(|outage| [outage.start, outage.end]).collect();
-    edges.sort_unstable();
+    let edges = sorted_by(outages().flat_map(|outage| [outage.start, outage.end]), Ord::cmp);
     let down_at = |time: Time| {
         let current = outages().filter(|outage| (outage.start..outage.end).contains(&time));
         current.map(|outage| outage.count).max()

@@ -181,22 +181,17 @@ impl Ledger<'_> {
 
     fn impossible(&self, period: &Range<Time>) -> Vec<ImpossibleJobs> {
         let workload = self.run.workload;
-        let mut groups = Vec::new();
-        for (job, reason) in self.run.impossible {
-            let entry = self.entries.get(*job as usize);
-            if let Some(entry) = entry.filter(|each| each.impossible && each.arrives_in(period)) {
-                let owner = &workload.owners[workload.jobs[*job as usize].owner as usize];
-                let one = ImpossibleJobs {
-                    account: owner.account.clone(),
-                    users: vec![owner.user.clone()],
-                    reason: reason.to_string(),
-                    jobs: 1,
-                    gpu_hours: hours(entry.work()),
-                };
-                one.merge_into(&mut groups);
-            }
-        }
-        groups
+        ImpossibleJobs::merged(self.run.impossible.iter().filter_map(|(job, reason)| {
+            let entry = self.entries.get(*job as usize)?;
+            let owner = &workload.owners[workload.jobs[*job as usize].owner as usize];
+            (entry.impossible && entry.arrives_in(period)).then(|| ImpossibleJobs {
+                account: owner.account.clone(),
+                users: vec![owner.user.clone()],
+                reason: reason.to_string(),
+                jobs: 1,
+                gpu_hours: hours(entry.work()),
+            })
+        }))
     }
 
     fn backlog(&self, period: &Range<Time>) -> Backlog {

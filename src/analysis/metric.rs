@@ -147,18 +147,18 @@ impl FromStr for Metric {
 impl Figures {
     /// `None` where there is no such subject, or it has no such figure.
     pub fn value(&self, metric: Metric, subject: Subject) -> Option<f64> {
-        metric.of(self.row(subject, 0)?)
+        let is_it = |account: &AccountFigures| subject == Subject::Account(&account.name);
+        metric.of(self.row(subject, self.accounts.iter().position(is_it))?)
     }
 
-    /// `place` is where the account is likely to be, which saves searching a large tree.
-    pub(super) fn row(&self, subject: Subject, place: usize) -> Option<Row<'_>> {
+    /// `place` is that of the subject among the accounts, if it is one of them.
+    pub(super) fn row(&self, subject: Subject, place: Option<usize>) -> Option<Row<'_>> {
         let (jobs, waits) = (self.jobs, &self.wait_seconds);
         let row = Row { jobs, waits, gpu_hours: None, account: None, cluster: None };
         Some(match subject {
             Subject::Cluster => Row { cluster: Some(self), ..row },
-            Subject::Account(name) => {
-                let mut candidates = self.accounts.get(place).into_iter().chain(&self.accounts);
-                let found = candidates.find(|account| account.name == name)?;
+            Subject::Account(_) => {
+                let found = self.accounts.get(place?)?;
                 let (jobs, waits) = (found.jobs, &found.wait_seconds);
                 Row { jobs, waits, gpu_hours: Some(found.gpu_hours), account: Some(found), ..row }
             }

@@ -1,6 +1,6 @@
 //! The account tree by position in the scenario.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::scenario::Scenario;
 use crate::workload::Workload;
@@ -18,7 +18,7 @@ pub(super) struct Tree {
 
 impl Tree {
     pub fn new(scenario: &Scenario, workload: &Workload) -> Self {
-        let mut by_name = BTreeMap::new();
+        let mut by_name = FxHashMap::default();
         for (index, account) in scenario.accounts.iter().enumerate() {
             by_name.insert(account.name.as_str(), index);
         }

@@ -1,11 +1,13 @@
 //! A comparison in plain words.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::sentence::impossible_jobs;
 use super::words::{count, duration, list};
 use super::{Effect, Figures, ImpossibleJobs, Metric, Pair, Subject, Unit};
 use crate::scenario::MINUTE;
+use crate::scenario::order::{largest_first, sorted_by_key};
 
 /// A change in a wait is small under this many seconds, or under this part of the wait.
 const SMALL_SECONDS: f64 = 10.0 * MINUTE as f64;
@@ -94,46 +96,49 @@ pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> Verdict 
 }
 
 fn made_impossible(pairs: &[Pair]) -> Vec<ImpossibleJobs> {
-    let mut groups = Vec::new();
+    let total = |groups: &[&ImpossibleJobs]| {
+        groups.iter().fold((0, 0.0), |(jobs, hours), it| (jobs + it.jobs, hours + it.gpu_hours))
+    };
+    let mut new = Vec::new();
     for (before, after) in pairs {
         // By account and not by reason: a job that was impossible may now be so for another.
-        let of = |figures: &Figures, account: &str| {
-            let own = figures.impossible.iter().filter(|group| group.account == account);
-            own.fold((0, 0.0), |(jobs, hours), each| (jobs + each.jobs, hours + each.gpu_hours))
-        };
-        let mut seen = Vec::new();
-        let is_new = |group: &&ImpossibleJobs| !before.impossible.contains(group);
-        for group in after.impossible.iter().filter(is_new) {
-            let (was, is) = (of(before, &group.account), of(after, &group.account));
-            if is.0 > was.0 && !seen.contains(&&group.account) {
-                seen.push(&group.account);
-                let (jobs, gpu_hours) = (is.0 - was.0, (is.1 - was.1).max(0.0));
-                ImpossibleJobs { jobs, gpu_hours, ..group.clone() }.merge_into(&mut groups);
+        let (was, mut is) = (impossible_by_account(before), impossible_by_account(after));
+        for group in &after.impossible {
+            let account = group.account.as_str();
+            let old = was.get(account).map_or(&[][..], Vec::as_slice);
+            if old.contains(&group) {
+                continue;
+            }
+            let Some(now) = is.remove(account) else { continue };
+            let (old, now) = (total(old), total(&now));
+            if now.0 > old.0 {
+                let (jobs, gpu_hours) = (now.0 - old.0, (now.1 - old.1).max(0.0));
+                new.push(ImpossibleJobs { jobs, gpu_hours, ..group.clone() });
             }
         }
+    }
+    ImpossibleJobs::merged(new.into_iter())
+}
+
+fn impossible_by_account(figures: &Figures) -> FxHashMap<&str, Vec<&ImpossibleJobs>> {
+    let mut groups = FxHashMap::<_, Vec<_>>::default();
+    for group in &figures.impossible {
+        groups.entry(group.account.as_str()).or_default().push(group);
     }
     groups
 }
 
 /// One effect for each account whose wait clearly moves that way: means first, largest first.
 fn clear_waits(effects: &[Effect], sign: f64) -> Vec<&Effect> {
-    let mut found: Vec<&Effect> = Vec::new();
-    for metric in [Metric::MeanWait, Metric::P95Wait] {
-        let first = found.len();
-        for effect in effects.iter().filter(|each| each.metric == metric && each.clear) {
-            let is_new = found[..first].iter().all(|other| other.account != effect.account);
-            // Shorter slow waits are no gain to report while the mean leans the other way.
-            let is_moving =
-                |each: &Effect| each.account == effect.account && each.change * sign > 0.0;
-            let mean_agrees =
-                || effects.iter().any(|it| it.metric == Metric::MeanWait && is_moving(it));
-            if effect.account.is_some() && is_moving(effect) && is_new && mean_agrees() {
-                let is_larger = |other: &&Effect| other.change.abs() >= effect.change.abs();
-                found.insert(first + found[first..].partition_point(is_larger), effect);
-            }
-        }
-    }
-    found
+    let of_accounts = effects.chunk_by(|one, other| one.account == other.account);
+    let clearest = of_accounts.filter(|own| own[0].account.is_some()).filter_map(|own| {
+        let moving = |metric| own.iter().find(|it| it.metric == metric && it.change * sign > 0.0);
+        // Shorter slow waits are no gain to report while the mean leans the other way.
+        let mean = moving(Metric::MeanWait)?;
+        [Some(mean), moving(Metric::P95Wait)].into_iter().flatten().find(|effect| effect.clear)
+    });
+    let by_size = largest_first(clearest, |effect| effect.change.abs());
+    sorted_by_key(by_size, |effect| effect.metric != Metric::MeanWait)
 }
 
 fn names(effects: &[&Effect]) -> Vec<String> {
@@ -171,11 +176,11 @@ fn possible_loser(pairs: &[Pair], effects: &[Effect]) -> Option<String> {
 
 /// The mean waits of the cluster and of its members.
 fn top_waits<'a>(pairs: &[Pair], effects: &'a [Effect]) -> Vec<&'a Effect> {
-    let top: Vec<&str> = (pairs.first().iter())
+    let top: FxHashSet<&str> = (pairs.first().iter())
         .flat_map(|(_, after)| after.top_level().map(|account| account.name.as_str()))
         .collect();
     let waits = effects.iter().filter(|effect| {
-        let is_top = matches!(effect.subject(), Subject::Account(name) if top.contains(&name));
+        let is_top = matches!(effect.subject(), Subject::Account(name) if top.contains(name));
         effect.metric == Metric::MeanWait && (is_top || effect.subject() == Subject::Cluster)
     });
     waits.collect()

@@ -3,6 +3,7 @@
 //! These types are also the scenario file and the link. A field's serialised name and its default
 //! are therefore frozen once released; the fixtures in `tests/fixtures` hold them to that.
 
+pub(crate) mod order;
 pub mod presets;
 
 mod accounts;

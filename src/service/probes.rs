@@ -1,15 +1,23 @@
 //! The values at which a setting is tried, to see whether it matters.
 
-use super::Setting;
+use super::{Refusal, Setting};
 use crate::scenario::{Group, Parameter, Scenario, Unit};
 
+/// Each is tried on a copy of the scenario and then simulated many times over.
+const MOST_SETTINGS: usize = 2_000;
+
 /// Each Slurm setting of these groups at values on either side of its own.
-pub(super) fn probes(scenario: &Scenario, groups: &[Group]) -> Vec<Setting> {
+pub(super) fn probes(scenario: &Scenario, groups: &[Group]) -> Result<Vec<Setting>, Refusal> {
+    let mut parameters = scenario.parameters_where(&|group, _| groups.contains(&group));
+    parameters.retain(|parameter| parameter.slurm.is_some());
+    if parameters.len() > MOST_SETTINGS {
+        return Err(Refusal(format!(
+            "there are {} settings to rank, and the limit is {MOST_SETTINGS}. Sweep the ones in question",
+            parameters.len()
+        )));
+    }
     let mut settings = Vec::new();
-    for parameter in scenario.parameters() {
-        if parameter.slurm.is_none() || !groups.contains(&parameter.group) {
-            continue;
-        }
+    for parameter in parameters {
         for value in values(&parameter) {
             let mut tried = scenario.clone();
             let is_set = tried.set(&parameter.key, &value).is_ok();
@@ -18,7 +26,7 @@ pub(super) fn probes(scenario: &Scenario, groups: &[Group]) -> Vec<Setting> {
             }
         }
     }
-    settings
+    Ok(settings)
 }
 
 fn values(parameter: &Parameter) -> Vec<String> {

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::trial::pairs;
@@ -13,6 +14,7 @@ use crate::analysis::{
     differences, effects, verdict,
 };
 use crate::scenario::Scenario;
+use crate::scenario::order::largest_first;
 
 /// The factors by which [`Study::with_other_demand`] multiplies the load.
 const OTHER_DEMANDS: [(f64, &str); 2] = [(0.8, "20% less demand"), (1.2, "20% more demand")];
@@ -200,11 +202,16 @@ impl Comparison {
 
     /// The members' effects on one figure, largest rise first.
     pub fn gains_and_losses(&self, metric: Metric) -> Vec<&Effect> {
-        let mut ranked: Vec<&Effect> = Vec::new();
-        for effect in self.members.iter().filter_map(|name| self.effect(metric, Some(name))) {
-            ranked.insert(ranked.partition_point(|other| other.change >= effect.change), effect);
-        }
-        ranked
+        let of_members = self.of_members().flatten().filter(|effect| effect.metric == metric);
+        largest_first(of_members, |effect| effect.change)
+    }
+
+    /// Each member's effects, in the members' order.
+    pub fn of_members(&self) -> impl Iterator<Item = &[Effect]> {
+        let members: FxHashSet<&String> = self.members.iter().collect();
+        let of_accounts = self.effects.chunk_by(|one, other| one.account == other.account);
+        of_accounts
+            .filter(move |own| own[0].account.as_ref().is_some_and(|it| members.contains(it)))
     }
 
     /// Whether `other`, the same question under other conditions, says what this verdict says.

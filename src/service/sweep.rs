@@ -1,13 +1,16 @@
 //! One baseline against many values of its settings. Each point is judged on its own, so points
 //! can be split among workers or machines and give the same rows.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::trial::pairs;
 use super::{Draws, Refusal, Summary, Trial};
 use crate::analysis::{Effect, Metric, Subject, chosen_effects};
+use crate::scenario::order::{largest_first, sorted_by_key};
 use crate::scenario::{Group, Parameter, Scenario};
 
 /// A key and a value, as `--set` takes them.
@@ -140,7 +143,7 @@ impl Sweep {
         groups: &[Group],
     ) -> Result<Self, Refusal> {
         let points =
-            super::probes::probes(&baseline, groups).into_iter().map(|each| vec![each]).collect();
+            super::probes::probes(&baseline, groups)?.into_iter().map(|each| vec![each]).collect();
         Self { baseline, draws, figures: vec![figure], points }.checked()
     }
 
@@ -183,10 +186,10 @@ impl Sweep {
 
     /// A bad value is refused before any work is done.
     fn checked(self) -> Result<Self, Refusal> {
+        let known: FxHashSet<&String> =
+            self.baseline.accounts[1..].iter().map(|it| &it.name).collect();
         for Figure { metric, account } in &self.figures {
-            let exists =
-                |name: &String| self.baseline.accounts[1..].iter().any(|each| each.name == *name);
-            if let Some(name) = account.as_ref().filter(|&name| !exists(name)) {
+            if let Some(name) = account.as_ref().filter(|name| !known.contains(name)) {
                 return Err(Refusal(format!("there is no account \"{name}\"")));
             }
             if !metric.applies_to(account.as_deref().map_or(Subject::Cluster, Subject::Account)) {
@@ -202,17 +205,10 @@ impl Sweep {
 /// For each setting the row that moves the first figure most. Settings with a clear effect come
 /// first, largest first; the order of the rest means nothing.
 pub fn rank(rows: Vec<SweepRow>) -> Vec<SweepRow> {
-    let weight = |row: &SweepRow| row.effects.first().map(|each| (each.clear, each.change.abs()));
-    let mut ranked: Vec<SweepRow> = Vec::new();
-    for row in rows {
-        ranked.insert(ranked.partition_point(|other| weight(other) >= weight(&row)), row);
-    }
-    let mut seen = Vec::new();
-    ranked.retain(|row| {
-        let keys: Vec<_> = row.settings.iter().map(|(key, _)| key.clone()).collect();
-        let is_first = !seen.contains(&keys);
-        seen.push(keys);
-        is_first
-    });
+    let size = |row: &SweepRow| row.effects.first().map_or(0.0, |effect| effect.change.abs());
+    let is_clear = |row: &SweepRow| row.effects.first().map(|effect| effect.clear);
+    let mut ranked = sorted_by_key(largest_first(rows, size), |row| Reverse(is_clear(row)));
+    let mut seen = FxHashSet::default();
+    ranked.retain(|row| row.settings.iter().all(|(key, _)| seen.insert(key.clone())));
     ranked
 }

@@ -136,3 +136,14 @@ fn differences_are_as_few_as_will_do() {
     let found = differences(&before, &after);
     assert!(found.iter().any(|each| each.text.starts_with("Removed: ")) && found.len() == 2);
 }
+
+#[test]
+fn one_ceiling_for_hundreds_of_members_is_one_change() {
+    let mut before = Scenario::clone(&preset(&[]));
+    (0..300).for_each(|number| before.add_account(&format!("lab{number}"), "root").unwrap());
+    before.set("GrpTRES", "96").unwrap();
+    let mut after = before.clone();
+    after.set("GrpTRES", "1").unwrap();
+    let texts: Vec<_> = differences(&before, &after).into_iter().map(|each| each.text).collect();
+    assert_eq!(texts, ["GPU ceiling: 96 GPUs to 1 GPU"]);
+}

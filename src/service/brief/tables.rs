@@ -51,12 +51,14 @@ pub(super) fn members(brief: &Brief) -> String {
         let [before, after] = [effect.before, effect.after].map(|each| effect.metric.format(each));
         cell(effect, &format!("{before} → {after}"))
     };
-    let row = |name: Option<&str>| {
-        let cells = columns.map(|(_, metric)| comparison.effect(metric, name).map(pair));
+    let row = |own: &[Effect]| {
+        let cells = columns.map(|(_, metric)| own.iter().find(|it| it.metric == metric).map(pair));
         let cells = cells.map(|cell| cell.unwrap_or_else(|| "<td>–</td>".into())).concat();
+        let name = own.first().and_then(|effect| effect.account.as_deref());
         format!("<tr><th scope=\"row\">{}</th>{cells}</tr>", escape(name.unwrap_or("Everyone")))
     };
-    let names = comparison.members.iter().map(|name| Some(name.as_str())).chain([None]);
+    let of_cluster = comparison.effects.iter().take_while(|it| it.account.is_none()).count();
+    let rows = comparison.of_members().chain([&comparison.effects[..of_cluster]]);
     let headings = [&["Member"][..], &columns.map(|(heading, _)| heading)].concat();
     let utilization = comparison.effect(Metric::Utilization, None).map(|effect| {
         let [before, after] = [effect.before, effect.after].map(|each| effect.metric.format(each));
@@ -69,7 +71,7 @@ pub(super) fn members(brief: &Brief) -> String {
         "<h2>Each member, before → after</h2>{}<p><small>Half of all jobs start within the typical \
          wait. The average counts a job once for each {} that it asks for. Hours are for {}.{}\
          </small></p>",
-        table(&headings, names.map(row).collect()),
+        table(&headings, rows.map(row).collect()),
         comparison.unit.name(),
         count(comparison.draws.days_each(brief.study.baseline.days), "day"),
         utilization.unwrap_or_default(),
