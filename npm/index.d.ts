@@ -133,10 +133,13 @@ export function preset(name: string): Scenario;
 export function change(scenario: Scenario, settings: Record<string, string | number | boolean>): Scenario;
 /** The fragment of an address that opens the scenario. User names are replaced. */
 export function link(scenario: Scenario): string;
-/** Reads any mix of Slurm's files, a trace, a scenario file and a link. */
+/**
+ * Reads any mix of Slurm's files, exports of jobs, a scenario file and a link. A cluster guessed from jobs alone gets
+ * no verdict from `compare` unless `confirm_cluster` is set.
+ */
 export function importFiles(
   files: { name: string; content: string | Uint8Array }[],
-  options?: { base?: Scenario; columns?: Record<string, string> },
+  options?: { base?: Scenario; columns?: Record<string, string>; confirm_cluster?: boolean },
 ): Imported;
 /** One period. It is noisy: use `compare` to judge a change. */
 export function simulate(scenario: Scenario, options?: { points?: number; under?: string }, trace?: Uint8Array): Run;

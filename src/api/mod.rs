@@ -58,17 +58,19 @@ pub fn link(scenario: &JsValue) -> Result<String> {
 struct ImportOptions {
     base: Option<crate::scenario::Scenario>,
     columns: Option<BTreeMap<String, String>>,
+    confirm_cluster: Option<bool>,
 }
 
 #[wasm_bindgen(js_name = importFiles)]
 pub fn import_files(files: &JsValue, options: &JsValue) -> Result<JsValue> {
-    let ImportOptions { base, columns } = read_options(options)?;
+    let ImportOptions { base, columns, confirm_cluster } = read_options(options)?;
     let choices = Choices {
         base: base.map(|base| validated("options.base", base)).transpose()?,
         columns: columns.into_iter().flatten().collect(),
         ..Choices::default()
     };
-    let imported = formats::import(&values::read_files(files)?, choices)?;
+    let mut imported = formats::import(&values::read_files(files)?, choices)?;
+    imported.confirm_cluster(confirm_cluster.unwrap_or(false));
     let notes = &imported.notes;
     let answer = write(&json!({
         "scenario": imported.scenario,

@@ -128,7 +128,7 @@ fn print_effects(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()>
                 [&[whose.unwrap_or(label(effect.metric)).into()][..], &cells(effect)].concat(),
             );
         }
-        print_table(out, 1, &rows)
+        if rows.len() > 1 { print_table(out, 1, &rows) } else { Ok(()) }
     };
     let is_shown =
         |each: &&Effect| each.account.is_none() && (each.before, each.after) != (0.0, 0.0);

@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::input::Input;
-use crate::formats::pseudonyms::Hide;
+use super::output::{Names, print_json};
 use crate::formats::scenario_file::{self, Document};
 use crate::formats::{Counts, commands, link};
 
@@ -26,12 +26,8 @@ pub struct Arguments {
     /// Print only a link's fragment, to put after the page's address
     #[arg(long, conflicts_with = "json")]
     link: bool,
-    /// Keep users' real names in the file or the link
-    #[arg(long)]
-    real_names: bool,
-    /// Replace the names of accounts too
-    #[arg(long, conflicts_with = "real_names")]
-    hide_accounts: bool,
+    #[command(flatten)]
+    names: Names,
     /// Print the commands that export a cluster's files, and stop
     #[arg(long, exclusive = true)]
     commands: bool,
@@ -53,14 +49,9 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
         return Ok(());
     }
     let resolved = arguments.input.resolve()?;
-    let hide = match (arguments.real_names, arguments.hide_accounts) {
-        (true, _) => Hide::Nothing,
-        (_, true) => Hide::UsersAndAccounts,
-        _ => Hide::Users,
-    };
     let document = || {
         Document { agenda: resolved.agenda.clone(), ..Document::new(resolved.scenario.clone()) }
-            .with_pseudonyms(hide)
+            .with_pseudonyms(arguments.names.hidden())
     };
     if let Some(path) = &arguments.output {
         // A slip of the hand must not cost a configuration or a trace.
@@ -85,7 +76,7 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
             notes.iter().map(move |note| format!("{heading}: {note}"))
         });
         let summary = Summary { counts, half_life_seconds: half_life.0, notes: notes.collect() };
-        writeln!(out, "{}", serde_json::to_string_pretty(&summary)?)?;
+        print_json(out, &summary)?;
     } else {
         let Counts { nodes, gpus, partitions, accounts, users, jobs, .. } = counts;
         writeln!(

@@ -58,8 +58,9 @@ pub struct Resolved {
 impl Input {
     /// Both scenarios have passed validation.
     pub fn resolve(&self) -> Result<Resolved> {
-        let Imported { scenario: mut baseline, agenda, trace, notes, counts, .. } =
-            self.import()?;
+        let mut imported = self.import()?;
+        imported.confirm_cluster(self.confirm_cluster);
+        let Imported { scenario: mut baseline, agenda, trace, notes, counts, .. } = imported;
         if let Some(from) = self.from {
             let Some(trace) = &trace else {
                 bail!("--from chooses a period of a trace, and no input is one");
@@ -70,9 +71,6 @@ impl Input {
                 bail!("--from: the trace's jobs were submitted from {first} to {last}");
             }
             baseline.show_week(from);
-        }
-        if let Some((source, trace)) = baseline.trace.as_mut().zip(trace.as_ref()) {
-            source.cluster_unconfirmed &= !self.confirm_cluster && !trace.states_capacity();
         }
         baseline.seed = self.seed.unwrap_or(baseline.seed);
         baseline.days = self.days.unwrap_or(baseline.days);

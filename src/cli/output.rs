@@ -7,6 +7,28 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
+use crate::formats::pseudonyms::Hide;
+
+#[derive(clap::Args)]
+pub struct Names {
+    /// Keep imported users' names, which are otherwise replaced by pseudonyms
+    #[arg(long)]
+    real_names: bool,
+    /// Replace the accounts' names too
+    #[arg(long, conflicts_with = "real_names")]
+    hide_accounts: bool,
+}
+
+impl Names {
+    pub fn hidden(&self) -> Hide {
+        match (self.real_names, self.hide_accounts) {
+            (true, _) => Hide::Nothing,
+            (_, true) => Hide::UsersAndAccounts,
+            _ => Hide::Users,
+        }
+    }
+}
+
 /// The first row is the heading. The first `text_columns` are set left and the rest right.
 pub fn print_table(
     out: &mut dyn Write,

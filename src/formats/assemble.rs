@@ -9,6 +9,7 @@ use super::conf::{Conf, Selection, drop_untracked, read_nodes, read_partitions, 
 use super::notes::{counted, listed};
 use super::trace::{self, Placement, Trace};
 use super::{Error, Notes, Result, commands, stand_ins, time_stamp};
+use crate::scenario::order::sorted_by_key;
 use crate::scenario::{Partition, Qos, Scenario, presets};
 
 pub struct Parts<'a> {
@@ -174,9 +175,9 @@ fn apply_database(
         scenario.name.clone_from(&database.cluster);
     }
     if !database.qos.is_empty() {
-        scenario.qos = database.qos.values().cloned().collect();
         // Jobs that name no QOS get this one.
-        scenario.qos.sort_by_key(|qos| qos.name != Qos::default().name);
+        let normal = Qos::default().name;
+        scenario.qos = sorted_by_key(database.qos.values().cloned(), |qos| qos.name != normal);
         notes.understand(format!("{} QOS", scenario.qos.len()));
     }
     if !database.has_accounts() {
@@ -185,13 +186,13 @@ fn apply_database(
     scenario.accounts =
         database.take_accounts(notes).map_err(|error| error.in_file(&database.file))?;
     scenario.demand.events.clear();
-    let users = || scenario.accounts.iter().flat_map(|account| &account.users);
+    let users = scenario.accounts.iter().flat_map(|account| &account.users);
     let accounts = counted(scenario.accounts.len() - 1, "account");
     notes.understand(format!(
         "{accounts} below the root, and {}",
-        counted(users().count(), "user association")
+        counted(users.count(), "user association")
     ));
-    if users().any(|user| user.association.raw_usage > 0.0) {
+    if scenario.has_starting_usage() {
         notes.assume("RawUsage from sshare is the usage when the simulation begins, in place of any other history");
     }
     Ok(())

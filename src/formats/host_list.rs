@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use rustc_hash::FxHashSet;
+
 use super::MAX_NODES;
 use super::error::quoted;
 use crate::scenario::{NodeGroup, Scenario};
@@ -54,11 +56,10 @@ pub fn group_names(group: &NodeGroup) -> Vec<String> {
     names.truncate(group.count as usize);
     let width = group.count.to_string().len().max(2);
     let dash = if group.name.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
-    let mut taken = names.clone();
-    taken.sort_unstable();
+    let taken: FxHashSet<String> = names.iter().cloned().collect();
     let numbered = (1..).map(|number| format!("{}{dash}{number:0width$}", group.name));
     let missing = (group.count as usize).min(MAX_NODES).saturating_sub(names.len());
-    names.extend(numbered.filter(|name| taken.binary_search(name).is_err()).take(missing));
+    names.extend(numbered.filter(|name| !taken.contains(name)).take(missing));
     names
 }
 

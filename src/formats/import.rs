@@ -11,6 +11,7 @@ use super::scenario_file::{self, Agenda, Document};
 use super::table::Header;
 use super::trace::{self, Columns, Placement, Trace, TraceReader};
 use super::{Error, MAX_FILE_BYTES, Notes, Result, base_name};
+use crate::scenario::order::sorted_by_key;
 use crate::scenario::{Problem, Scenario, presets};
 
 /// A file, pasted text or a link. Its name is for messages and for Include lines only.
@@ -43,6 +44,15 @@ pub struct Imported {
     pub counts: Counts,
     /// The files that Include lines name and that were not given.
     pub missing_includes: Vec<String>,
+}
+
+impl Imported {
+    /// Lets verdicts be given on a cluster that the trace itself states, or on any guess if told to.
+    pub fn confirm_cluster(&mut self, even_a_guess: bool) {
+        if let Some((source, trace)) = self.scenario.trace.as_mut().zip(self.trace.as_ref()) {
+            source.cluster_unconfirmed &= !even_a_guess && !trace.states_capacity();
+        }
+    }
 }
 
 pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
@@ -131,8 +141,7 @@ struct Sorted<'a> {
 
 impl<'a> Sorted<'a> {
     fn new(files: &'a [File], notes: &mut Notes) -> Result<Self> {
-        let mut files: Vec<&File> = files.iter().collect();
-        files.sort_by_key(|file| TraceReader::order(&file.name));
+        let files = sorted_by_key(files, |&file| TraceReader::order(&file.name));
         let (traces, others): (Vec<&File>, _) = files.iter().partition(|it| is_trace(&it.bytes));
         let text = |file: &'a File| match file.bytes.len() {
             ..=MAX_FILE_BYTES => kind::text(&file.bytes),
@@ -153,7 +162,7 @@ impl<'a> Sorted<'a> {
             let added = kind.and_then(|kind| sorted.add(kind, (name, text), notes));
             added.map_err(|error| error.in_file(name))?;
         }
-        sorted.listings.sort_by_key(|(listing, ..)| *listing);
+        sorted.listings = sorted_by_key(sorted.listings, |(listing, ..)| *listing);
         Ok(sorted)
     }
 

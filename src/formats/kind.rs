@@ -126,7 +126,7 @@ pub(super) fn unknown(text: &str) -> Error {
 
 /// Slurm's other outputs, which people reach for and which lack what is needed.
 fn other_output(text: &str) -> Option<Error> {
-    const OUTPUTS: [(&[&str], &str, &str); 9] = [
+    const OUTPUTS: [(&[&str], &str, &str); 10] = [
         (
             &["jobid", "nodelist(reason)"],
             "squeue, which shows only the jobs of one moment",
@@ -155,6 +155,7 @@ fn other_output(text: &str) -> Option<Error> {
             "a script of sacctmgr commands, not their result",
             commands::DUMP,
         ),
+        (&["%yaml"], "YAML, which is not read", commands::JOBS),
         (&["dbdhost="], "slurmdbd.conf, which holds no policy", commands::CONFIG),
     ];
     lines(text).filter(|(_, line)| !line.starts_with('#')).take(20).find_map(|(number, line)| {

@@ -66,8 +66,7 @@ pub fn read(link: &str) -> Result<Link> {
 /// Whether this is meant as a link, sound or not, rather than as a file's name or text.
 pub fn is_link(text: &str) -> bool {
     let first = text.split_whitespace().next().unwrap_or_default().trim_start_matches('<');
-    let fragment = first.strip_prefix('#').unwrap_or(first);
-    ["http://", "https://", "file://", "v=", "preset="].iter().any(|by| fragment.starts_with(by))
+    ["http://", "https://", "file://", "v=", "preset="].iter().any(|by| first.starts_with(by))
         || first.contains("#v=")
         || first.contains("#preset=")
 }

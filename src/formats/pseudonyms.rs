@@ -1,7 +1,8 @@
 //! Replaces people's names in whatever leaves the page.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::stand_ins::is_invented;
@@ -44,7 +45,7 @@ pub fn apply_together(scenarios: &mut [&mut Scenario], hide: Hide) {
         });
     }
     users.remove(ROOT);
-    let people: BTreeSet<String> = users.iter().map(|name| name.to_lowercase()).collect();
+    let people: FxHashSet<String> = users.iter().map(|name| name.to_lowercase()).collect();
     let is_hidden = |name: &String| {
         let name = name.to_lowercase();
         let mut parts = name.split(|letter: char| !letter.is_alphanumeric()).chain([name.as_str()]);
@@ -58,7 +59,7 @@ pub fn apply_together(scenarios: &mut [&mut Scenario], hide: Hide) {
         accounts.into_iter().partition(|name| name != ROOT && !name.is_empty() && is_hidden(name));
     let (users, accounts) =
         (numbered(users, "user", &BTreeSet::new()), numbered(hidden, "account", &kept));
-    let rename = |table: &BTreeMap<String, String>, name: &mut String| {
+    let rename = |table: &FxHashMap<String, String>, name: &mut String| {
         if let Some(pseudonym) = table.get(name) {
             name.clone_from(pseudonym);
         }
@@ -76,7 +77,7 @@ fn numbered(
     names: BTreeSet<String>,
     stem: &str,
     taken: &BTreeSet<String>,
-) -> BTreeMap<String, String> {
+) -> FxHashMap<String, String> {
     let width = (names.len() + taken.len()).to_string().len().max(2);
     let pseudonyms = (1..).map(|number| format!("{stem}-{number:0width$}"));
     names.into_iter().zip(pseudonyms.filter(|name| !taken.contains(name))).collect()

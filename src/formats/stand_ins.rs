@@ -1,6 +1,6 @@
 //! What is made up for the parts that no input gave.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::{Notes, Placement, commands};
 use crate::scenario::{Association, Demand, History, Priority, Scenario};
@@ -38,8 +38,7 @@ pub fn forget_unknown_qos(scenario: &mut Scenario) {
 
 /// New demand, sized to the cluster.
 pub fn demand(scenario: &mut Scenario, notes: &mut Notes) {
-    let accounts = || scenario.accounts.iter();
-    let has_usage = accounts().flat_map(|it| &it.users).any(|it| it.association.raw_usage > 0.0);
+    let has_usage = scenario.has_starting_usage();
     let invented = if scenario.accounts.len() > 1 { "jobs" } else { "accounts and the jobs" };
     remove_demand(scenario, &Placement::new());
     scenario.invent_demand();
@@ -56,7 +55,7 @@ pub fn demand(scenario: &mut Scenario, notes: &mut Notes) {
 pub fn remove_demand(scenario: &mut Scenario, placement: &Placement) {
     scenario.demand = Demand::default();
     let parents = scenario.accounts.iter().map(|account| &account.parent);
-    let parents: BTreeSet<String> = parents.chain(placement.values()).cloned().collect();
+    let parents: FxHashSet<String> = parents.chain(placement.values()).cloned().collect();
     let is_preset = !scenario.preset.is_empty();
     scenario.accounts.retain_mut(|account| {
         account.tier = None;

@@ -41,6 +41,9 @@ pub(super) fn read(text: &str, order: Option<DateOrder>) -> Option<i64> {
     if let Some(moment) = read_slurm(text.as_bytes()) {
         return Some(moment);
     }
+    if let Some(moment) = read_compact(text) {
+        return Some(moment);
+    }
     let text = text.to_ascii_lowercase();
     let Some(colon) = text.find(':') else { return read_date(&text, order) };
     let date = text[..colon].trim_end_matches(|last: char| last.is_ascii_digit());
@@ -79,6 +82,17 @@ fn read_slurm(text: &[u8]) -> Option<i64> {
     };
     let clock = clock(number(11, 13)?, number(14, 16)?, number(17, 19)?)?;
     Some(midnight(number(0, 4)?, number(5, 7)?, number(8, 10)?)? + clock)
+}
+
+/// `202701040930`, with seconds or a `T` or neither. Seconds or milliseconds since 1970 have other lengths.
+fn read_compact(text: &str) -> Option<i64> {
+    let (date, rest) = text.split_at_checked(8).filter(|(date, _)| date.starts_with("20"))?;
+    let clock = rest.strip_prefix('T').unwrap_or(rest);
+    let (hour, rest) = clock.split_at_checked(2)?;
+    let (minute, second) = rest.split_at_checked(2)?;
+    let second = if second.is_empty() { "00" } else { second };
+    let (year, month, day) = (date.get(..4)?, date.get(4..6)?, date.get(6..)?);
+    read_slurm(format!("{year}-{month}-{day}T{hour}:{minute}:{second}").as_bytes())
 }
 
 fn clock(hour: i64, minute: i64, second: i64) -> Option<i64> {

@@ -3,6 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::order::sorted_by_key;
 use super::{
     Account, Appetite, Duration, History, JobKind, Limit, LimitValue, Memory, NodeGroup, Partition,
     Qos, ROOT, Route, Scenario, Shares, Tres,
@@ -33,14 +36,14 @@ impl Scenario {
         if !has_demand {
             self.demand.kinds = self.pools().iter().map(|pool| self.kind_for(pool)).collect();
         }
-        let mut newcomers: Vec<_> = (0..self.accounts.len())
+        let newcomers = (0..self.accounts.len())
             .filter(|&index| self.accounts[index].demand.is_none())
-            .filter(|&index| has_people(&self.accounts[index]))
-            .collect();
-        newcomers.sort_by_key(|&index| match self.accounts[index].association.shares {
-            Shares::Count(count) => Reverse(count),
-            Shares::Parent => Reverse(1),
-        });
+            .filter(|&index| has_people(&self.accounts[index]));
+        let mut newcomers =
+            sorted_by_key(newcomers, |&index| match self.accounts[index].association.shares {
+                Shares::Count(count) => Reverse(count),
+                Shares::Parent => Reverse(1),
+            });
         newcomers.truncate(MOST_ACCOUNTS);
         let weekly = self.weekly_hours_to_share(newcomers.len());
         let hours = self.share_hours(&newcomers, &weekly);
@@ -68,7 +71,7 @@ impl Scenario {
         for name in names.into_iter().filter(|name| !has_members && name != ROOT) {
             self.accounts.push(Account { name, parent: ROOT.into(), ..Account::default() });
         }
-        let parents: BTreeSet<_> = self.accounts.iter().map(|own| own.parent.clone()).collect();
+        let parents: FxHashSet<_> = self.accounts.iter().map(|own| own.parent.clone()).collect();
         let leaves = self.accounts.iter_mut().skip(1).filter(|own| !parents.contains(&own.name));
         for account in leaves.take(MOST_ACCOUNTS) {
             account.invent_users(MOST_USERS);
@@ -105,8 +108,9 @@ impl Scenario {
                 pool.groups.push(group);
             }
         }
-        let mut pools: Vec<_> = pools.into_values().collect();
-        pools.sort_by_key(|pool| (pool.groups[0].gpus == 0, Reverse(pool.capacity())));
+        let mut pools = sorted_by_key(pools.into_values(), |pool| {
+            (pool.groups[0].gpus == 0, Reverse(pool.capacity()))
+        });
         pools.truncate(MOST_KINDS);
         pools
     }
@@ -202,7 +206,7 @@ impl Scenario {
 
     /// Each kind's hours go to the accounts that may submit it, most to the first.
     fn share_hours(&self, accounts: &[usize], weekly: &[f64]) -> Vec<Vec<f64>> {
-        let by_name: BTreeMap<_, _> = self.accounts.iter().map(|own| (&own.name, own)).collect();
+        let by_name: FxHashMap<_, _> = self.accounts.iter().map(|own| (&own.name, own)).collect();
         let mut shared = vec![Vec::new(); accounts.len()];
         for (kind, weekly) in self.demand.kinds.iter().zip(weekly) {
             let weight = |(rank, &index): (usize, &usize)| {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::order::sorted_by_key;
 use super::settings::{Reach, Scope, Setting, settings};
 use super::{Limit, LimitValue, Problem, Scenario, Shares, Tres, Unit, Value};
 
@@ -133,8 +134,7 @@ impl Scenario {
                 }
             }
         }
-        parameters.sort_by_key(|parameter| parameter.group);
-        parameters
+        sorted_by_key(parameters, |parameter| parameter.group)
     }
 
     /// Keys ignore case. The part after the dot may be left out where it can only be one thing.

@@ -3,8 +3,7 @@
 //! A tier keeps a weight, not a percentage, so that moving one tier leaves the others' numbers alone
 //! and moving it back restores them. Slurm's whole-number shares are worked out from the weights.
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Account, Appetite, History, Scenario, Shares};
@@ -105,8 +104,9 @@ impl Scenario {
         let surplus: Vec<_> = surplus.map(|&project| self.accounts[project].name.clone()).collect();
         surplus.iter().for_each(|project| self.drop_subtree(project));
 
-        let names: BTreeSet<_> = self.accounts.iter().map(|account| account.name.clone()).collect();
-        let ids: BTreeSet<_> = self.appetites().map(|(_, appetite)| appetite.id).collect();
+        let names: FxHashSet<_> =
+            self.accounts.iter().map(|account| account.name.clone()).collect();
+        let ids: FxHashSet<_> = self.appetites().map(|(_, appetite)| appetite.id).collect();
         let added = (0..).map(|number| project(&name, &tier, number)).filter(|project| {
             let id_is_taken = project.demand.as_ref().is_some_and(|own| ids.contains(&own.id));
             !id_is_taken && !names.contains(&project.name)

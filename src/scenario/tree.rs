@@ -1,6 +1,8 @@
 //! Finding one's way in the account tree.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use super::{Account, Appetite, ROOT, Scenario, User};
 
@@ -38,6 +40,14 @@ impl Scenario {
         self.accounts.iter().filter(|account| account.is_member())
     }
 
+    /// Whether usage is on the books from the start, as `sshare` gives it, in place of a history.
+    pub fn has_starting_usage(&self) -> bool {
+        self.accounts.iter().any(|account| {
+            let users = account.users.iter().map(|user| &user.association);
+            users.chain([&account.association]).any(|association| association.raw_usage > 0.0)
+        })
+    }
+
     /// The accounts that have generated demand.
     pub fn appetites(&self) -> impl Iterator<Item = (&Account, &Appetite)> {
         self.accounts.iter().filter_map(|account| Some((account, account.demand.as_ref()?)))
@@ -49,7 +59,7 @@ impl Scenario {
 
     /// The account and all those below it, parents first; nothing if there is no such account.
     pub fn subtree(&self, name: &str) -> Vec<&Account> {
-        let mut children: BTreeMap<&str, Vec<&Account>> = BTreeMap::new();
+        let mut children: FxHashMap<&str, Vec<&Account>> = FxHashMap::default();
         for account in &self.accounts {
             children.entry(&account.parent).or_default().push(account);
         }

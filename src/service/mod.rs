@@ -214,8 +214,7 @@ fn validate(scenario: &Scenario) -> Result<(), Refusal> {
 fn has_same_jobs(one: &Scenario, other: &Scenario) -> bool {
     // A trace's requests are read in the light of the cluster, and its history of the usage given.
     fn reading(scenario: &Scenario) -> Option<impl PartialEq> {
-        let users = scenario.accounts.iter().flat_map(|account| &account.users);
-        let has_usage = users.into_iter().any(|user| user.association.raw_usage > 0.0);
+        let has_usage = scenario.has_starting_usage();
         let Scenario { nodes, partitions, qos, defaults, .. } = scenario;
         Some((scenario.trace.as_ref()?, nodes, partitions, qos, defaults, has_usage))
     }

@@ -4,8 +4,9 @@
 //! week and the user. So nothing outside an account moves its jobs, a later end only appends jobs,
 //! and a higher load keeps the jobs of a lower one.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use super::history::add_history;
 use super::random::{Key, Purpose, Stream, Weighted};
@@ -228,7 +229,7 @@ impl Draft<'_> {
     fn remove_idle<'s>(&mut self, event: &Event, sources: &'s [Source<'s>]) {
         if let Happening::Idle { .. } = event.what {
             let idle = self.concerned(event, sources).into_iter().map(|source| source.appetite.id);
-            let idle: BTreeSet<_> = idle.collect();
+            let idle: FxHashSet<_> = idle.collect();
             let days = event.start()..event.end();
             self.submissions.retain(|own| !(days.contains(&own.at) && idle.contains(&own.id)));
         }

@@ -1,7 +1,8 @@
 //! What a scenario's demand does to recorded jobs.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::generate::outages;
 use super::random::{Key, Purpose, Stream};
@@ -131,7 +132,7 @@ impl Edit<'_> {
         key: Key,
         span: Range<Time>,
     ) -> Result<(), Problem> {
-        let mut arrays = BTreeMap::new();
+        let mut arrays = FxHashMap::default();
         for model in models.iter().filter(|model| span.contains(&model.submit)) {
             let mut stream = model.key(key).stream();
             for number in 0..times as u32 + u32::from(stream.chance(times.fract())) {

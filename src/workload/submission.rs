@@ -4,6 +4,7 @@
 
 use super::random::{Stream, Weighted};
 use super::{Cpus, Gpus, Job, Outcome, Request};
+use crate::scenario::order::sorted_by;
 use crate::scenario::{Duration, JobKind, Route};
 
 /// In minutes. People ask for round numbers.
@@ -29,13 +30,12 @@ impl<'a> Shapes<'a> {
             requests.extend(kind.routes.iter().map(|route| request(kind, size, route)));
         }
         let round = ROUND_LIMITS.map(Duration::minutes).into_iter();
-        let mut limits: Vec<_> = (round.chain(kind.routes.iter().map(|route| route.up_to)))
-            .filter_map(|limit| {
+        let limits =
+            (round.chain(kind.routes.iter().map(|route| route.up_to))).filter_map(|limit| {
                 let route = kind.routes.iter().position(|route| limit <= route.up_to)?;
                 Some((limit, route as u32))
-            })
-            .collect();
-        limits.sort_unstable();
+            });
+        let mut limits = sorted_by(limits, Ord::cmp);
         limits.dedup();
         Self { kind, sizes, popularity: Weighted::new(weights), limits, first_request }
     }

@@ -117,3 +117,22 @@ fn a_spreadsheets_thousands_are_read() {
     assert_eq!(listed("2,000", "100 959", "0,5"), Ok((Shares::Count(2), 100_959.0)));
     assert!(listed("2,000", "0", "1").unwrap_err().cause.contains("thousands"));
 }
+
+#[test]
+fn a_lineage_gives_the_tree() {
+    let rows = "Account|User|Share|Lineage\nroot||1|/\nsci||5|/sci/\nlab||9|/sci/lab/\nlab|ann|1|/sci/lab/0-ann/";
+    let accounts = read(&[rows]).scenario.accounts;
+    assert!(accounts.iter().map(|it| (&*it.name, &*it.parent)).eq([
+        ("root", ""),
+        ("sci", "root"),
+        ("lab", "sci")
+    ]));
+}
+
+#[test]
+fn usage_of_accounts_alone_takes_the_place_of_an_invented_history() {
+    let scenario =
+        read(&["Account|User|RawShares|RawUsage\nroot|||1000\n a||3|900\n b||1|100"]).scenario;
+    let histories: Vec<f64> = scenario.appetites().map(|(_, it)| it.history.week).collect();
+    assert_eq!((scenario.accounts[1].association.raw_usage, histories), (900.0, vec![0.0; 2]));
+}

@@ -145,3 +145,12 @@ fn a_configuration_alone_gets_demand() {
     assert_eq!((imported.counts.gpus, imported.counts.accounts), (4, 0));
     assert!(imported.scenario.appetites().any(|(_, appetite)| appetite.gpu_hours > 0.0));
 }
+
+#[test]
+fn a_comment_with_an_address_is_no_link_and_stray_lines_are_one_note() {
+    let text =
+        format!("#https://example.org/slurm\nNodeName=n[1-3]\n{}", "stray\n".repeat(100_000));
+    let imported = read(&[&text]);
+    assert_eq!(imported.counts.nodes, 3);
+    assert!(imported.notes.assumed.iter().any(|note| note.ends_with("and 99988 more")));
+}

@@ -176,6 +176,19 @@ fn gpus_are_counted_for_each_node_or_in_all_as_the_column_means() {
 }
 
 #[test]
+fn a_length_in_two_parts_needs_its_unit_unless_slurm_wrote_it() {
+    let run_time = |column: &str| jobs(&format!("submit,{column},gpus\n0,1:30,1")).jobs[0].run_time;
+    assert_eq!(
+        ["Elapsed", "runtime_hours", "runtime_min"].map(run_time),
+        [90, 5400, 90].map(Duration)
+    );
+    assert_refused(&["submit,runtime,gpus\n0,1:30,1"], "hours and minutes, or minutes and seconds");
+    assert_refused(&["submit,runtime,gpus\n20270104,60,1\n20270105,60,1"], "no time of day");
+    let skewed = jobs("Submit|Elapsed|ReqNodes|ReqCPUS\n0|INVALID|2-4|8");
+    assert_eq!((skewed.jobs[0].run_time, skewed.requests[0].nodes), (Duration(0), 2));
+}
+
+#[test]
 fn tables_as_other_tools_write_them() {
     let partitions = |text: &str| read(&[text]).scenario.partitions[0].name.clone();
     assert_eq!(partitions("submit,duration,gpu_num,queue\n0,60,1,35"), "all");

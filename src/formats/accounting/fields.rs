@@ -56,13 +56,14 @@ const OLD_LIMITS: [(Limit, Tres, &[&str]); 10] = [
 ];
 
 /// These say nothing about scheduling.
-const DESCRIPTIVE: [&str; 14] = [
+const DESCRIPTIVE: [&str; 17] = [
     "adminlevel",
     "admin",
     "comment",
     "coordinator",
     "defaultaccount",
     "defacct",
+    "defwckey",
     "defaultwckey",
     "description",
     "descr",
@@ -70,6 +71,8 @@ const DESCRIPTIVE: [&str; 14] = [
     "lineage",
     "lft",
     "organization",
+    "org",
+    "rgt",
     "wckeys",
 ];
 

@@ -1,6 +1,6 @@
 //! The tables of `sacctmgr show assoc`, `sacctmgr show qos` and `sshare`.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::fields::{is_descriptive, is_limit};
 use super::tree::{Database, Fields, Place};
@@ -128,7 +128,7 @@ pub fn read_listing(
         return Err(refuse(header.line, cause));
     }
     let mut ancestors = Vec::new();
-    let mut accounts = BTreeSet::new();
+    let mut accounts = FxHashSet::default();
     let mut has_rows = false;
     let above = header.line as usize;
     let rows = || lines(text).skip(above).filter(|(_, line)| !is_blank(line));
@@ -172,7 +172,11 @@ pub fn read_listing(
             // Names that are aligned to the right say nothing about depth.
             let is_tree = ancestors.first().is_none_or(|(depth, name)| *depth <= 1 && name == ROOT);
             let by_depth = parent_by_depth(&mut ancestors, indented, account).filter(|_| is_tree);
-            let parent = Some(cell(&PARENT)).filter(|it| !it.is_empty()).or(by_depth.as_deref());
+            // As in /science/lab/. One that is cut short lacks its last stroke.
+            let lineage = cell(&["lineage"]).strip_suffix('/').and_then(|it| it.rsplit('/').nth(1));
+            let by_lineage = lineage.map(|above| if above.is_empty() { ROOT } else { above });
+            let named = Some(cell(&PARENT)).filter(|it| !it.is_empty());
+            let parent = named.or(by_lineage).or(by_depth.as_deref());
             database.add(account, Place::Under(parent), &fields, notes)
         });
         added.map_err(|cause| Error::at(number, cause))?;

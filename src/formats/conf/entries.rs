@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::formats::error::quoted;
+use crate::formats::notes::listed;
 use crate::formats::table::lines;
 use crate::formats::values::is_one_of;
 use crate::formats::{Error, Notes, Result, base_name};
+use crate::scenario::order::sorted_by_key;
 
 /// Real sites have a handful; this stops includes that multiply.
 const MAX_FILES_READ: usize = 1000;
@@ -36,6 +38,7 @@ pub struct Conf<'a> {
     pub partitions: Vec<Record<'a>>,
     pub missing_includes: Vec<String>,
     files_read: Vec<&'a str>,
+    stray_lines: Vec<String>,
 }
 
 /// The global settings, or one node or partition line, by key in lower case. The last value wins.
@@ -100,16 +103,20 @@ impl<'a> Conf<'a> {
     /// Takes names and texts. A file that another includes is read only in that place.
     pub fn read(files: &[(&'a str, &'a str)], notes: &mut Notes) -> Result<Self> {
         let included: Vec<String> = files.iter().flat_map(|(_, text)| includes(text)).collect();
-        let mut files = files.to_vec();
-        files.sort_by_cached_key(|&(name, text)| {
+        let ranked = files.iter().map(|&(name, text)| {
             let is_included = included.iter().any(|path| could_be(path, name));
-            (is_shown(text), is_included, base_name(name) != "slurm.conf", name)
+            ((is_shown(text), is_included, base_name(name) != "slurm.conf", name), text)
         });
+        let ranked = sorted_by_key(ranked, |&(rank, _)| rank);
+        let files: Vec<_> = ranked.into_iter().map(|((.., name), text)| (name, text)).collect();
         let mut conf = Self::default();
         for &file in &files {
             if !conf.files_read.contains(&file.0) {
                 conf.read_file(file, &files, &mut Vec::new(), notes)?;
             }
+        }
+        if !conf.stray_lines.is_empty() {
+            notes.assume(format!("there is no setting on {}", listed(&conf.stray_lines)));
         }
         apply_defaults(&mut conf.nodes, "nodename");
         apply_defaults(&mut conf.partitions, "partitionname");
@@ -189,9 +196,7 @@ impl<'a> Conf<'a> {
             return Err(record.entries[&first].error(cause));
         }
         match first.as_str() {
-            "" if !shown => {
-                notes.assume(format!("line {line} of {} is not a setting", base_name(file)));
-            }
+            "" if !shown => self.stray_lines.push(format!("line {line} of {}", base_name(file))),
             "nodename" => self.nodes.push(record),
             "partitionname" => self.partitions.push(record),
             "nodeset" => self.node_sets.push(record),

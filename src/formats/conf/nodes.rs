@@ -1,6 +1,6 @@
 //! Node lines.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Conf, Record};
 use super::settings::Selection;
@@ -10,6 +10,7 @@ use crate::formats::numbers::number;
 use crate::formats::values::list;
 use crate::formats::{MAX_NODES, Notes, Result, tres_list};
 use crate::scenario::NodeGroup;
+use crate::scenario::order::sorted_by;
 
 pub struct Node {
     pub name: String,
@@ -20,8 +21,8 @@ pub struct Node {
 
 /// The nodes that take jobs, in node order. A node described twice has its later description.
 pub fn read_nodes(conf: &Conf, selection: Selection, notes: &mut Notes) -> Result<Vec<Node>> {
-    let mut nodes = BTreeMap::new();
-    let mut out_of_service = BTreeSet::new();
+    let mut nodes = FxHashMap::default();
+    let mut out_of_service = FxHashSet::default();
     let mut described = 0;
     for record in &conf.nodes {
         record.check(&[], notes);
@@ -46,13 +47,12 @@ pub fn read_nodes(conf: &Conf, selection: Selection, notes: &mut Notes) -> Resul
         }
     }
     let described = nodes.len();
-    let mut nodes: Vec<Node> =
-        nodes.into_values().filter(|node| !out_of_service.contains(&node.name)).collect();
+    let in_service = nodes.into_values().filter(|node| !out_of_service.contains(&node.name));
+    let nodes = sorted_by(in_service, |a, b| natural_order(&a.name, &b.name));
     if nodes.len() < described {
         let count = counted(described - nodes.len(), "node");
         notes.understand(format!("{count} configured as DOWN, DRAIN or FUTURE, and left out"));
     }
-    nodes.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(nodes)
 }
 

@@ -1,6 +1,8 @@
 //! Partition lines, and the node groups that they cut the nodes into.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Conf, Record};
 use super::nodes::Node;
@@ -27,7 +29,7 @@ pub fn read_partitions(
             format!("more than {MAX_PARTITIONS} partitions, the most that can be simulated");
         return Err(record.entries["partitionname"].error(&cause));
     }
-    let positions: BTreeMap<&str, usize> =
+    let positions: FxHashMap<&str, usize> =
         nodes.iter().enumerate().map(|(position, node)| (node.name.as_str(), position)).collect();
     let mut read: Vec<(Partition, Vec<bool>)> = Vec::new();
     let mut absent = BTreeSet::new();
@@ -67,7 +69,7 @@ pub fn read_partitions(
 }
 
 fn groups(nodes: &[Node], firsts: &[usize]) -> Vec<NodeGroup> {
-    let mut taken = BTreeSet::new();
+    let mut taken = FxHashSet::default();
     let ends = firsts.iter().copied().skip(1).chain([nodes.len()]);
     let group = |(&first, end): (&usize, usize)| {
         let hosts: Vec<&str> = nodes[first..end].iter().map(|node| node.name.as_str()).collect();
@@ -88,11 +90,12 @@ fn members(
     record: &Record,
     conf: &Conf,
     nodes: &[Node],
-    positions: &BTreeMap<&str, usize>,
+    positions: &FxHashMap<&str, usize>,
     absent: &mut BTreeSet<String>,
 ) -> Result<Vec<bool>> {
     let mut members = vec![false; nodes.len()];
     let mut named = record.read("nodes", expand)?.unwrap_or_default();
+    named.retain(|name| name != "(null)");
     for set in &conf.node_sets {
         if !named.iter().any(|name| name == set.text("nodeset")) {
             continue;

@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use super::{Settings, changed, joined, text, word};
 use crate::formats::conf::SCHEDULER_NUMBERS;
 use crate::formats::error::quoted;
-use crate::formats::host_list::{compress, group_names};
+use crate::formats::host_list::{compress, group_names, natural_order};
 use crate::formats::{Error, Result};
+use crate::scenario::order::sorted_by;
 use crate::scenario::{
     Algorithm, Defaults, LimitValue, Memory, NodeGroup, Partition, Scenario, Scheduling, Tres,
 };
@@ -94,7 +97,7 @@ fn add_nodes(before: &Scenario, after: &Scenario, lines: &mut Vec<String>) -> Re
         .nodes
         .iter()
         .flat_map(|group| group_names(group).into_iter().map(move |name| (name, group)));
-    let mut old: BTreeMap<String, &NodeGroup> = named.collect();
+    let mut old: FxHashMap<String, &NodeGroup> = named.collect();
     for group in &after.nodes {
         let nodes: Vec<_> =
             group_names(group).into_iter().map(|name| (old.remove(&name), name)).collect();
@@ -112,7 +115,7 @@ fn add_nodes(before: &Scenario, after: &Scenario, lines: &mut Vec<String>) -> Re
         }
     }
     if !old.is_empty() {
-        let hosts = compress(&old.keys().collect::<Vec<_>>());
+        let hosts = compress(&sorted_by(old.keys(), |one, other| natural_order(one, other)));
         lines.push(format!("# Remove the nodes {}", plain(&hosts)?));
     }
     Ok(())

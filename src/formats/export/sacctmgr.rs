@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Settings, changed, joined, text, word};
 use crate::formats::accounting::limit_name;
 use crate::formats::error::quoted;
 use crate::formats::pseudonyms::is_pseudonym;
 use crate::formats::{Error, Result};
+use crate::scenario::order::sorted_by;
 use crate::scenario::{
     Account, Association, Duration, Limit, LimitValue, Limits, Qos, ROOT, Scenario, Shares, User,
 };
@@ -18,7 +21,7 @@ pub fn commands(before: &Scenario, after: &Scenario) -> Result<(Vec<String>, Vec
     let cluster = Some(before.name.clone()).filter(|name| is_cluster && !name.is_empty());
     let mut script = Script { cluster, commands: Vec::new(), removals: Vec::new() };
     script.add_qos(before, after)?;
-    let mut old: BTreeMap<&str, &Account> =
+    let mut old: FxHashMap<&str, &Account> =
         before.accounts.iter().map(|it| (it.name.as_str(), it)).collect();
     for account in after.subtree(ROOT) {
         script.add_account(old.remove(account.name.as_str()), account)?;
@@ -78,10 +81,10 @@ impl Script {
             }
         }
         let old_users = old.map_or(&[][..], |old| &old.users);
-        let mut old: BTreeMap<_, &User> =
-            old_users.iter().map(|it| ((&it.name, &it.partition), it)).collect();
+        let mut old = BTreeMap::new();
+        old.extend(old_users.iter().map(|it| ((&it.name, &it.partition), it)));
         let all = old_users.iter().chain(&account.users);
-        let by_partition: BTreeSet<&String> =
+        let by_partition: FxHashSet<&String> =
             all.filter(|it| it.partition.is_some()).map(|it| &it.name).collect();
         let which = |script: &Self, user: &User, is_new: bool| {
             let mut which = vec![("name", user.name.clone()), ("account", account.name.clone())];
@@ -213,7 +216,8 @@ fn qos_settings(qos: &Qos) -> Settings {
 }
 
 fn changed_limits(old: &Limits, new: &Limits) -> Settings {
-    let limits: BTreeSet<&Limit> = old.keys().chain(new.keys()).collect();
+    let mut limits = sorted_by(old.keys().chain(new.keys()), Ord::cmp);
+    limits.dedup();
     let none = BTreeMap::new();
     let setting = |&limit: &Limit| {
         let [was, counts] = [old, new].map(|limits| match limits.get(&limit) {

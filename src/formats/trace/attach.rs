@@ -2,11 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::store::{Row, State, Trace};
 use crate::formats::error::quoted;
 use crate::formats::notes::{counted, listed};
 use crate::formats::values::list;
 use crate::formats::{Error, MAX_DAYS, Notes, Result, time_stamp};
+use crate::scenario::order::sorted_by;
 use crate::scenario::{Account, DAY, Defaults, ROOT, Scenario, TraceSource, User};
 
 /// For accounts of the trace that the scenario lacks, the account to put each under. The others go
@@ -64,7 +67,7 @@ fn owners(trace: &Trace, scenario: &Scenario, notes: &mut Notes) -> Vec<(String,
     let members = scenario.accounts.iter().rev().flat_map(|account| {
         account.users.iter().map(move |user| (user.name.as_str(), account.name.as_str()))
     });
-    let first_account: BTreeMap<&str, &str> = members.collect();
+    let first_account: FxHashMap<&str, &str> = members.collect();
     let owner = |&(account, user): &(u32, u32)| {
         let (mut account, user) = (trace.name(account), trace.name(user));
         if account.is_empty() {
@@ -89,7 +92,7 @@ fn add_owners(
     notes: &mut Notes,
 ) -> Result<()> {
     let accounts = &mut scenario.accounts;
-    let mut positions: BTreeMap<String, usize> =
+    let mut positions: FxHashMap<String, usize> =
         accounts.iter().map(|account| account.name.clone()).zip(0..).collect();
     if let Some(unknown) = placement.values().find(|parent| !positions.contains_key(*parent)) {
         return Err(Error::new(format!(
@@ -100,8 +103,9 @@ fn add_owners(
     let users = accounts
         .iter()
         .flat_map(|it| it.users.iter().map(|user| (it.name.clone(), user.name.clone())));
-    let known: BTreeSet<(String, String)> = users.collect();
-    let new: BTreeSet<_> = owners.iter().filter(|owner| !known.contains(owner)).collect();
+    let known: FxHashSet<(String, String)> = users.collect();
+    let mut new = sorted_by(owners.iter().filter(|owner| !known.contains(*owner)), Ord::cmp);
+    new.dedup();
     let count_before = accounts.len();
     for (name, user) in &new {
         let position = *positions.entry(name.clone()).or_insert_with(|| {

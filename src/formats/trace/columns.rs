@@ -63,7 +63,7 @@ pub const FIELDS: [(&str, &[&str]); 26] = [
     ("limit", &["timelimitraw", "timelimit", "requestedtime", "reqtime", "walltimelimit", "limit"]),
     ("nodes", &["nnodes", "allocnodes", "nodes", "numnodes", "nodenum", "nodecount", "nodesalloc"]),
     ("cpus", &["alloccpus", "ncpus", "cpus", "numcpus", "numcpu", "cpunum", "cpucount", "cores", "numcores"]),
-    ("gpus", &["gpus", "numgpus", "numgpu", "ngpus", "gpunum", "gpucount", "allocgpus", "gpusallocated", "reqgpus", "gpusrequested", "requestedgpus", "totalgpus", "gpu", "allocgres"]),
+    ("gpus", &["gpus", "numgpus", "numgpu", "ngpus", "ngpu", "gpunum", "gpucount", "allocgpus", "gpusallocated", "reqgpus", "gpusrequested", "requestedgpus", "totalgpus", "gpu", "allocgres"]),
     ("gpu-type", &["gputype", "gpumodel"]),
     ("memory", &["reqmem"]),
     ("state", &["state", "status", "jobstate"]),

@@ -1,7 +1,7 @@
 //! What the first rows of a table show about how it is written.
 
 use super::columns::{Columns, DATE_ORDER, Field, Mapping};
-use super::row::is_missing;
+use super::row::{has_two_parts, is_missing};
 use crate::formats::error::quoted;
 use crate::formats::numbers::{DecimalMark, decimal};
 use crate::formats::table::{Cells, Header, is_blank, lines};
@@ -62,6 +62,33 @@ impl<'a> Sample<'a> {
             );
             Err(Error::at(number, cause).needing(Need::DateOrder))
         })
+    }
+
+    /// Refuses times that would be read as something else than was meant.
+    pub fn check_times(&self, header: &Header, mapping: &Mapping) -> Result<()> {
+        let submit = mapping.positions_of(&[Field::Submit]);
+        let is_day = |text| time_stamp::read(&format!("{text}T0000"), None).is_some();
+        let mut days = self.values(&submit).peekable();
+        if days.peek().is_some() && days.all(|(_, text)| text.len() == 8 && is_day(text)) {
+            return Err(Error::new(
+                "the submit times look like days with no time of day. Write them as 2027-01-04 09:30:00",
+            ));
+        }
+        for (field, name) in [(Field::Elapsed, "elapsed"), (Field::TimeLimit, "limit")] {
+            let mut columns = mapping.positions_of(&[field]);
+            // To Slurm, 1:30 is minutes and seconds.
+            let is_slurms =
+                |at: usize| ["elapsed", "timelimit"].contains(&header.keys[at].as_str());
+            columns.retain(|&at| mapping.unit(field).is_none() && !is_slurms(at));
+            if let Some((number, text)) = self.values(&columns).find(|it| has_two_parts(it.1)) {
+                let cause = format!(
+                    "{} may be hours and minutes, or minutes and seconds. Name its first unit, as in --column {name}=NAME:hours",
+                    quoted(text)
+                );
+                return Err(Error::at(number, cause).needing(Need::Columns(header.names.clone())));
+            }
+        }
+        Ok(())
     }
 
     fn values(&self, columns: &[usize]) -> impl Iterator<Item = (u32, &str)> {

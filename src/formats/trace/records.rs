@@ -52,6 +52,7 @@ impl Records {
     pub fn new(mut header: Header, head: &str, chosen: &Columns, tally: Tally) -> Result<Self> {
         let sample = Sample::new(&mut header, head);
         let mapping = Mapping::new(&header, &sample, chosen)?;
+        sample.check_times(&header, &mapping)?;
         let numbers = mapping.positions_of(&NUMBERS);
         let decimal_mark = sample.decimal_mark(&header, &numbers);
         let date_order = sample.date_order(&mapping, chosen)?;
@@ -215,7 +216,7 @@ impl Records {
         let fits = match self.header.keys[column].as_str() {
             _ if is_missing(text) => return Some(0),
             "submit" | "eligible" | "start" | "end" => self.rows.moment(text, None).is_ok(),
-            "timelimit" if text.starts_with(char::is_alphabetic) => !text.contains(' '),
+            "elapsed" | "timelimit" if text.starts_with(char::is_alphabetic) => !text.contains(' '),
             "elapsed" | "suspended" | "timelimit" => length(text, Some(1)).is_ok(),
             "nnodes" | "ncpus" | "alloccpus" | "elapsedraw" | "uid" => {
                 tres_list::count(text).is_some()

@@ -4,22 +4,23 @@
 //! of the time. It leans on a default wherever that explains the allocation, so that a what-if on
 //! the default reaches the job.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::store::{Shape, Size, Trace};
 use super::submit_line::Options;
 use crate::formats::host_list::{expand, node_names};
 use crate::formats::values::list;
+use crate::scenario::order::sorted_by;
 use crate::scenario::{Defaults, Memory, NodeGroup, Partition, Scenario};
 use crate::workload::{Cpus, Gpus, Request};
 
 pub struct Requests<'a> {
     trace: &'a Trace,
     scenario: &'a Scenario,
-    /// With their positions, sorted by name; empty unless a job names nodes.
-    node_names: Vec<(String, u32)>,
+    /// With their positions; empty unless a job names nodes.
+    node_names: FxHashMap<String, u32>,
     /// By partition.
-    groups: BTreeMap<&'a str, Vec<&'a NodeGroup>>,
+    groups: FxHashMap<&'a str, Vec<&'a NodeGroup>>,
 }
 
 /// Where a job ran: its partition's nodes, and the defaults of the time.
@@ -33,10 +34,9 @@ impl<'a> Requests<'a> {
     pub fn new(trace: &'a Trace, scenario: &'a Scenario) -> Self {
         let is_needed = trace.shapes.iter().any(|shape| shape.options.node_list.is_some());
         let names = if is_needed { node_names(scenario) } else { Vec::new() };
-        let mut node_names: Vec<(String, u32)> = names.into_iter().zip(0..).collect();
-        node_names.sort_unstable();
+        let node_names = names.into_iter().zip(0..).collect();
         let groups = scenario.partitions.iter().map(|partition| {
-            let names: Option<BTreeSet<&String>> =
+            let names: Option<FxHashSet<&String>> =
                 partition.nodes.as_ref().map(|it| it.iter().collect());
             let has = |group: &&NodeGroup| names.as_ref().is_none_or(|it| it.contains(&group.name));
             (partition.name.as_str(), scenario.nodes.iter().filter(has).collect())
@@ -98,13 +98,10 @@ impl<'a> Requests<'a> {
     }
 
     fn node_list(&self, options: &Options) -> Option<Vec<u32>> {
-        let position = |name: &String| {
-            let found = self.node_names.binary_search_by(|(known, _)| known.cmp(name));
-            Some(self.node_names[found.ok()?].1)
-        };
+        let position = |name: &String| self.node_names.get(name).copied();
         let names = expand(self.trace.name(options.node_list?)).ok()?;
-        let mut positions: Vec<u32> = names.iter().map(position).collect::<Option<_>>()?;
-        positions.sort_unstable();
+        let positions: Vec<u32> = names.iter().map(position).collect::<Option<_>>()?;
+        let mut positions = sorted_by(positions, Ord::cmp);
         positions.dedup();
         Some(positions)
     }

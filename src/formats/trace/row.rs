@@ -12,7 +12,7 @@ use crate::formats::numbers::{decimal, not_a};
 use crate::formats::time_stamp::{self, DateOrder};
 use crate::formats::values::is_one_of;
 use crate::formats::{MAX_JOBS, Notes};
-use crate::scenario::Duration;
+use crate::scenario::{Duration, HOUR};
 use crate::workload::Outcome;
 
 pub type Result<T> = std::result::Result<T, String>;
@@ -160,7 +160,11 @@ impl RowReader {
             (moment(Field::Eligible)?, moment(Field::Start)?, moment(Field::End)?);
         let submit = moment(Field::Submit)?.or(eligible).ok_or("this job has no submit time")?;
         let elapsed_unit = self.mapping.unit(Field::Elapsed).or(Some(1));
-        let elapsed = values.read(Field::Elapsed, |text| length(text, elapsed_unit))?;
+        let elapsed = values.read(Field::Elapsed, |text| match text {
+            // What `sacct` prints where a node's clock put the end before the start.
+            "INVALID" => Ok(0),
+            _ => length(text, elapsed_unit),
+        })?;
         let elapsed = elapsed.or_else(|| end?.checked_sub(start?));
         let time_limit = values.read(Field::TimeLimit, |text| {
             match is_one_of(text, &["unlimited", "partition_limit", "infinite", "invalid"]) {
@@ -217,6 +221,10 @@ pub fn is_missing(text: &str) -> bool {
         && is_one_of(text, &["", "unknown", "none", "n/a", "na", "nan", "nat", "null", "-", "-1"])
 }
 
+pub fn has_two_parts(length: &str) -> bool {
+    length.matches(':').count() == 1 && !length.contains('-')
+}
+
 /// In seconds. A bare number counts in `unit`.
 pub fn length(text: &str, unit: Option<i64>) -> Result<u32> {
     if !text.contains([':', '-']) {
@@ -232,6 +240,7 @@ pub fn length(text: &str, unit: Option<i64>) -> Result<u32> {
         Some((days, rest)) => {
             Cow::Owned(format!("{days}-{}", rest.trim_start_matches(['s', ',', ' '])))
         }
+        None if unit == Some(HOUR) && has_two_parts(clock) => Cow::Owned(format!("{clock}:00")),
         None => Cow::Borrowed(clock),
     };
     clock.parse().map(|Duration(seconds)| seconds)

@@ -23,7 +23,12 @@ pub fn read_shape(values: &Values, trace: &mut Trace) -> Result<Shape> {
     let count = |field| {
         let read = |text: &str| match text.ends_with(['K', 'M']) {
             true => tres_list::count(text).map_or_else(|| number(text), |count| Ok(count as u32)),
-            false => number(text),
+            // ReqNodes may be a range.
+            false => number(
+                text.split_once('-')
+                    .filter(|_| field == Field::RequestedNodes)
+                    .map_or(text, |it| it.0),
+            ),
         };
         Ok::<u32, String>(values.read(field, read)?.unwrap_or(0))
     };
@@ -65,7 +70,7 @@ fn read_gpus(values: &Values, nodes: u32, notes: &mut Notes) -> Result<(u32, Str
             if !text.contains(':') && text.starts_with(|first: char| first.is_ascii_digit()) {
                 return Ok((number::<u32>(text)?.saturating_mul(times), String::new()));
             }
-            // Slurm 18.08 to 20.02 say what a request is for, and some give the GPU plugin's number.
+            // Older releases say what a request is for, and some give a hash in place of `gpu`.
             let (list, times) = text.strip_prefix("PER_JOB:").map_or((text, times), |it| (it, 1));
             let list = list.replace("PER_NODE:", "").replace("7696487:", "gpu:");
             match tres_list::read_gres(&list, notes)?.into_iter().next() {

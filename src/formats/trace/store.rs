@@ -12,6 +12,7 @@ use crate::formats::host_list::natural_order;
 use crate::formats::notes::counted;
 use crate::formats::{Error, MAX_ASSOCIATIONS, MAX_JOBS, Notes, Result};
 use crate::scenario::WEEK;
+use crate::scenario::order::sorted_by;
 use crate::workload::Outcome;
 
 /// The first bytes of a stored trace. The last is the version of what follows.
@@ -143,14 +144,13 @@ impl Trace {
     }
 
     /// Whether the file itself says how large the cluster is, as SWF can.
-    pub fn states_capacity(&self) -> bool {
+    pub(in crate::formats) fn states_capacity(&self) -> bool {
         self.processors.is_some_and(|stated| stated > 0)
     }
 
     /// The names of the trace's accounts, in order.
     pub fn accounts(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = self.owners.iter().map(|owner| self.name(owner.0)).collect();
-        names.sort_unstable();
+        let mut names = sorted_by(self.owners.iter().map(|owner| self.name(owner.0)), Ord::cmp);
         names.dedup();
         names
     }

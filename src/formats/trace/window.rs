@@ -24,8 +24,7 @@ impl Trace {
         let end = (Time::from(scenario.days) + Time::from(FOLLOW_UP_DAYS)) * DAY;
         let mut workload = Builder::new(self, scenario, source, source.start, begin).build(end);
         // Usage from `sshare` stands in for the history.
-        let users = scenario.accounts.iter().flat_map(|account| &account.users);
-        if users.into_iter().any(|user| user.association.raw_usage > 0.0) {
+        if scenario.has_starting_usage() {
             workload.history.clear();
         }
         Ok(workload)

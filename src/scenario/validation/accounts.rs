@@ -1,6 +1,6 @@
 //! Checks the account tree, the QOS and their limits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Names, Problems};
 use crate::scenario::{Association, Limit, LimitValue, Limits, ROOT, Scenario, Shares};
@@ -15,7 +15,7 @@ pub(super) fn check(scenario: &Scenario, problems: &mut Problems) {
     for account in &scenario.accounts {
         let path = format!("accounts.{}", account.name);
         check_association(&path, &account.association, &qos, problems);
-        let mut seen = BTreeSet::new();
+        let mut seen = FxHashSet::default();
         for user in &account.users {
             problems.name(format_args!("{path}.users"), &user.name);
             let path = format!("{path}.users.{}", user.name);
@@ -44,7 +44,7 @@ fn check_tree(scenario: &Scenario, problems: &mut Problems) {
     };
     let has_shares = root.association.shares != Shares::Parent;
     problems.require(has_shares, "accounts.root.Fairshare", "the root has no parent to follow");
-    let mut depths = BTreeMap::new();
+    let mut depths = FxHashMap::default();
     for account in scenario.subtree(ROOT) {
         depths.insert(&account.name, depths.get(&account.parent).map_or(0, |depth| depth + 1));
     }

@@ -1,7 +1,7 @@
 //! Checks the demand. Jobs that the policy or the hardware rule out are no problem here: showing
 //! them is the simulation's work.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::{MAX_ASSOCIATIONS, MAX_DAYS, MAX_JOBS, Names, Problems};
 use crate::scenario::{Appetite, Demand, FOLLOW_UP_DAYS, Happening, Scenario};
@@ -10,7 +10,7 @@ pub(super) fn check(scenario: &Scenario, problems: &mut Problems) {
     check_kinds(scenario, problems);
     check_events(scenario, problems);
     let accounts = Names::accounts(scenario);
-    let mut ids = BTreeSet::new();
+    let mut ids = FxHashSet::default();
     for (account, appetite) in scenario.appetites() {
         let path = format!("accounts.{}.demand", account.name);
         problems.require(ids.insert(appetite.id), format_args!("{path}.id"), "is used twice");

@@ -4,8 +4,7 @@ mod accounts;
 mod cluster;
 mod demand;
 
-use std::collections::BTreeSet;
-
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::Scenario;
@@ -50,7 +49,7 @@ impl Scenario {
 fn check_sizes(scenario: &Scenario, problems: &mut Problems) {
     let nodes: f64 = scenario.nodes.iter().map(|group| f64::from(group.count.max(1))).sum();
     let users: usize = scenario.accounts.iter().map(|account| account.users.len()).sum();
-    let gpu_types: BTreeSet<_> = scenario.nodes.iter().map(|group| &group.gpu_type).collect();
+    let gpu_types: FxHashSet<_> = scenario.nodes.iter().map(|group| &group.gpu_type).collect();
     for (field, what, count, most) in [
         ("nodes", "nodes", nodes as usize, MAX_NODES),
         ("nodes", "types of GPU", gpu_types.len(), 64),
@@ -102,7 +101,7 @@ impl Problems {
     }
 
     fn unique_names<'a>(&mut self, field: &str, names: impl Iterator<Item = &'a String>) {
-        let mut seen = BTreeSet::new();
+        let mut seen = FxHashSet::default();
         for name in names {
             self.name(field, name);
             if !seen.insert(name) {
@@ -133,7 +132,7 @@ impl Problems {
 /// What a reference may name.
 struct Names<'a> {
     what: &'static str,
-    names: BTreeSet<&'a String>,
+    names: FxHashSet<&'a String>,
 }
 
 impl<'a> Names<'a> {
