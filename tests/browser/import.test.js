@@ -145,6 +145,9 @@ test("a week is chosen, and simulated stands beside recorded", async () => {
   await page.keyboard.press("Escape");
   await button(page, "Another week").click();
   await page.getByText("from 2027-01-25").waitFor();
+  await button(page, "Week and accuracy").click();
+  await page.getByRole("combobox", { name: "Period" }).selectOption({ label: "4 weeks together" });
+  await page.getByText(/the 5,600 jobs with a recorded start/).waitFor();
 });
 
 test("a trace alone asks for the real capacity before any verdict", async () => {

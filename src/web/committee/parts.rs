@@ -68,6 +68,9 @@ pub struct EffectRow<'a> {
 
 /// Before, after, and the change with its interval in words and as a bar.
 pub fn effects_table(store: &Store, heading: &str, rows: Vec<EffectRow>) -> Html {
+    if rows.is_empty() {
+        return html!(<p class="empty">{format!("There is nothing to compare by {}.", heading.to_lowercase())}</p>);
+    }
     let least = rows.iter().map(|row| row.effect.low).fold(0.0, f64::min);
     let most = rows.iter().map(|row| row.effect.high).fold(f64::MIN_POSITIVE, f64::max);
     let exported: Rc<[_]> =

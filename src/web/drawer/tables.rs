@@ -28,6 +28,9 @@ pub fn Idle() -> Html {
 #[component]
 pub fn Sizes() -> Html {
     let Some(week) = use_outcome().week else { return Html::default() };
+    if week.value.figures.jobs.submitted == 0 {
+        return no_jobs();
+    }
     let row = |size: &SizeFigures| {
         let waits = &size.wait_seconds;
         let mut row = vec![size.name.clone()];
@@ -40,4 +43,8 @@ pub fn Sizes() -> Html {
         &["Size", "Jobs", "Still waiting", "Median", "Mean", "95th percentile"],
         week.value.figures.job_sizes.iter().map(row).collect(),
     )
+}
+
+pub fn no_jobs() -> Html {
+    html!(<p>{"There are no jobs in this period, and so no waits."}</p>)
 }

@@ -12,6 +12,7 @@ use crate::service::Week;
 use crate::web::outcome::{Shown, use_outcome};
 use crate::web::state::{Action, Sight, State, use_store};
 use crate::web::widgets::swatch;
+use crate::workload::same_demand;
 
 type Column = (&'static str, &'static str, fn(&AccountFigures) -> String);
 
@@ -42,6 +43,8 @@ pub fn Legend() -> Html {
     let is_current = outcome.week.as_ref().is_some_and(|week| week.is_of(scenario));
     let row = |account: &AccountCurves| (account.name.clone(), account.has_children);
     let top = outcome.week.as_ref().map(|week| &week.value.figures.top);
+    let has_same_jobs =
+        outcome.comparing.iter().all(|it| same_demand(&it.study.baseline, scenario));
     let is_below =
         store.sight.parent.as_ref() == Some(&curves.parent) && top != Some(&curves.parent);
     html! {
@@ -53,9 +56,9 @@ pub fn Legend() -> Html {
                 sight={Rc::new(store.sight.clone())}
                 dispatcher={store.dispatcher()}
             />
-            if outcome.comparing.is_some() {
+            if outcome.comparing.is_some() && outcome.halt.is_none() {
                 <ul class="key against">
-                    <li><i class="dashes" />{"Baseline, on the same jobs"}</li>
+                    <li><i class="dashes" />{"Baseline"}{has_same_jobs.then_some(", on the same jobs")}</li>
                     <li><i class="tint" />{"Where 8 runs in 10 lie"}</li>
                 </ul>
             }

@@ -8,7 +8,7 @@ use super::use_replay;
 use crate::analysis::words::{count, duration, number, percent};
 use crate::analysis::{Figures, Waits};
 use crate::formats::{Week, time_stamp};
-use crate::scenario::{Group, List};
+use crate::scenario::{Group, List, MAX_DAYS, WEEK};
 use crate::web::controls::{Entries, sliders};
 use crate::web::fields::select;
 use crate::web::outcome::use_outcome;
@@ -68,12 +68,15 @@ pub fn Accuracy() -> Html {
     let start = work.scenario.trace.as_ref().map(|source| source.start);
     let start =
         start.filter(|at| work.scenario.days == 7 && weeks.iter().any(|it| it.start == *at));
-    let other = start.is_none().then(|| count(work.scenario.days, "day"));
+    let (first, length) = all_weeks(&weeks);
+    let other = match start {
+        Some(_) => (length > 1).then(|| format!("{length} weeks together")),
+        None => Some(count(work.scenario.days, "day")),
+    };
     let is_changed = work.scenario != work.baseline;
     let on_choose = Callback::from(move |start: Option<i64>| {
-        let Some(start) = start else { return };
         let mut work = work.clone();
-        work.show_week(start);
+        work.show_weeks(start.unwrap_or(first), if start.is_some() { 1 } else { length });
         store.dispatch(Action::Revise(work));
     });
     html! {
@@ -87,6 +90,13 @@ pub fn Accuracy() -> Html {
             }
         </>
     }
+}
+
+/// The start and the number of the trace's weeks, or of its last year's.
+fn all_weeks(weeks: &[Week]) -> (i64, u32) {
+    let (Some(first), Some(last)) = (weeks.first(), weeks.last()) else { return (0, 1) };
+    let length = ((last.start - first.start) / WEEK + 1).min((MAX_DAYS / 7).into());
+    (last.start - (length - 1) * WEEK, length as u32)
 }
 
 fn beside_recorded(figures: &Figures) -> Html {

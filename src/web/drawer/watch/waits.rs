@@ -8,6 +8,7 @@ use super::parts::{Picture, key};
 use crate::analysis::words::count;
 use crate::charts::Frame;
 use crate::charts::explain::{WaitRow, wait_bars, wait_keys, wait_sheet};
+use crate::web::drawer::tables::no_jobs;
 use crate::web::exports::Exports;
 use crate::web::outcome::use_outcome;
 
@@ -16,6 +17,9 @@ pub fn Waits() -> Html {
     let outcome = use_outcome();
     let (Some(week), Some(curves)) = (outcome.week, outcome.curves) else { return Html::default() };
     let figures = &week.value.figures;
+    if figures.jobs.submitted == 0 {
+        return no_jobs();
+    }
     let accounts = figures.accounts.iter().filter(|it| it.parent == curves.value.parent);
     let accounts = accounts.map(|it| (&it.name, it.jobs, &it.wait_seconds));
     let sizes = figures.job_sizes.iter().map(|it| (&it.name, it.jobs, &it.wait_seconds));
