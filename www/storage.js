@@ -1,4 +1,4 @@
-// What this browser keeps: work in localStorage, and traces in IndexedDB. src/web/storage.rs is the
+// What this browser keeps: work in localStorage, and traces in IndexedDB. src/web/storage/ is the
 // other side. Both hold real names, and neither ever leaves the machine.
 (() => {
   // The numbers are the layouts' versions. A later release reads these and writes its own beside them.

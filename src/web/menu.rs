@@ -4,8 +4,8 @@ use yew::prelude::*;
 
 use super::committee::{BriefDialog, Presentation};
 use super::dialog::Dialog;
-use super::export::Export;
 use super::import::{IMPORT, Import, use_arrivals};
+use super::slurm_export::Export;
 use super::state::{Action, use_store};
 use super::storage::{Kept, Save};
 use super::widgets::{Labelled, icon};

@@ -2,8 +2,8 @@
 
 use yew::prelude::*;
 
-use super::dialog::{copyable, download};
 use super::fields::{checkbox, select};
+use super::output::{copyable, download};
 use super::privacy::PrivacyChoice;
 use super::state::{State, use_store};
 use super::storage::{KeptTrace, trace_key};

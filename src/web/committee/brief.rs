@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::findings::{Question, other_demand, use_findings};
 use super::parts::{refusal, status};
 use crate::service::{Brief, Study};
-use crate::web::dialog::download;
+use crate::web::output::download;
 use crate::web::privacy::PrivacyChoice;
 use crate::web::state::use_store;
 

@@ -10,7 +10,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlImageElement};
 use yew::prelude::*;
 
-use super::dialog::{Dialog, download};
+use super::dialog::Dialog;
+use super::output::download;
 use super::privacy::PrivacyChoice;
 use super::state::{State, use_store};
 use super::widgets::{icon, table};

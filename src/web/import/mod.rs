@@ -8,8 +8,8 @@ mod session;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use super::dialog::copyable;
 use super::fields::{Fold, checkbox};
+use super::output::copyable;
 use super::privacy::PrivacyChoice;
 use super::state::{Action, Store, Work, use_store};
 use super::storage::{keep_trace, trace_key};

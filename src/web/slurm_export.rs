@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::dialog::{copyable, download};
+use super::output::{copyable, download};
 use super::state::use_store;
 use super::widgets::sentence;
 use crate::formats::export;
