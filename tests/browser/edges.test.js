@@ -21,6 +21,7 @@ function scenario({ labs = ["alder", "birch"], own = "", load = 1, weight = 5000
       warm_up_days = 2
       nodes = [{ name = "n", count = 2, cpus = 32, memory_mib = 1024000, gpus = ${gpus} }]
       partitions = [{ name = "all", Default = true, MaxTime = "2-0" }]
+      defaults = { DefMem = { PerCPU = 4000 } }
       accounts = [{ name = "root" }, ${labs.map(lab).join("")}]
       priority = { PriorityWeightFairshare = ${weight}, PriorityWeightAge = ${weight}, PriorityWeightJobSize = 0 }
       demand = { load = ${load}, kinds = [{ name = "small", largest = 4, ${gpus ? "" : "cpu_only = true,"} routes = [{ up_to = "08:00:00" }] }] }`,

@@ -18,6 +18,7 @@ name = ${CLUSTER}
 summary = ${CLUSTER}
 nodes = [{ name = ${GROUP}, count = 2, cpus = 32, memory_mib = 1024000, gpus = 8, gpu_type = ${TYPE} }]
 partitions = [{ name = ${PARTITION}, Default = true, MaxTime = "2-0" }]
+defaults = { DefMem = { PerCPU = 4000 } }
 accounts = [
   { name = "root" },
   { name = ${ACCOUNT}, parent = "root", users = [{ name = ${USER} }], demand = { id = 1, users = 1, gpu_hours = 2000 } },

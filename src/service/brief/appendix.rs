@@ -13,7 +13,8 @@ const PSEUDONYMS: &str = "<p>Some names in this brief are pseudonyms. <code>fair
                           on the original files gives these commands with the real ones.</p>";
 
 pub(super) fn appendix(brief: &Brief) -> Result<String, Refusal> {
-    let commands = export(&brief.study.baseline, &brief.study.proposal)?.to_string();
+    let commands = export(&brief.study.baseline, &brief.study.proposal)
+        .map_or_else(|error| format!("# No commands: {error}"), |it| it.to_string());
     Ok(format!(
         "<section class=\"appendix\"><h2>Appendix</h2><h3>Assumptions</h3>{}\
          <h3>To apply it in Slurm</h3><pre>{}</pre>{}<h3>To reproduce this</h3>{}</section>",

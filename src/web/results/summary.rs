@@ -24,10 +24,13 @@ pub fn Summary() -> Html {
     let headlines = || week.into_iter().flat_map(|week| &week.headlines);
     let headline = |(headline, metric): (&Headline, Metric)| {
         let effect = comparison.and_then(|comparison| comparison.effect(metric, None));
+        // At full size, "16.6 days" would run into its neighbour.
+        let (amount, unit) =
+            headline.text.split_at(headline.text.find(' ').unwrap_or(headline.text.len()));
         html! {
             <div title={headline.help.clone()}>
                 <dt>{term(&headline.label)}</dt>
-                <dd>{&headline.text}</dd>
+                <dd>{amount}<small>{unit}</small></dd>
                 {effect.map_or_else(|| html!(<dd class="note">{&headline.note}</dd>), change)}
             </div>
         }
