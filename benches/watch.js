@@ -4,6 +4,8 @@ import { openSite, settled } from "../tests/browser/site.js";
 import { median } from "./common.js";
 
 const TRIALS = 5;
+/** Before the first click. The page meanwhile stores itself and runs the baseline. */
+const READING_MS = 2500;
 const OPENINGS = {
   machine: ["Watch"],
   timeline: ["Watch", "Timeline"],
@@ -50,6 +52,7 @@ try {
     const times = [];
     for (let trial = 0; trial < TRIALS; trial++) {
       const page = await site.open();
+      await page.waitForTimeout(READING_MS);
       let time = 0;
       for (const name of clicks) time = await page.evaluate(timeClick, name);
       times.push(time);
@@ -58,6 +61,7 @@ try {
     console.log(`open ${view}: median ${median(times)} ms`);
   }
   const page = await site.open("#preset=kempner&drawer=timeline", { deviceScaleFactor: 2 });
+  await page.waitForTimeout(3 * READING_MS);
   console.log(`kempner timeline, zooming: ${await page.evaluate(countFrames, true)} frames a second`);
   await settled(page);
   await page.getByRole("button", { name: "Play", exact: true }).click();
