@@ -3,6 +3,7 @@
 /* global RELEASE, fairshareReader, fairshareStorage, wasm_bindgen */
 import { serveFigure, tell } from "./figure.js";
 import { openFiles } from "./files.js";
+import { WORKER_PRELUDE, workerStarter } from "./workers.js";
 
 /** @typedef {ReturnType<typeof openFiles>} Files */
 
@@ -54,31 +55,19 @@ async function openSaved(files) {
 
 /** @param {Files} files */
 async function startExplorer(files) {
-  const [bindings, wasm] = await Promise.all([files.read(RELEASE.bindings), files.read(RELEASE.wasm)]);
   // Not compileStreaming, which needs the host to know wasm's media type.
-  const [module] = await Promise.all([WebAssembly.compile(wasm), runScript(bindings)]);
+  const compiled = files.read(RELEASE.wasm).then((wasm) => WebAssembly.compile(wasm));
+  const bindings = await files.read(RELEASE.bindings);
+  const starter = workerStarter(scriptAddress(bindings, WORKER_PRELUDE), compiled);
+  const [module, startWorker] = await Promise.all([compiled, starter, runScript(bindings)]);
   if (files.isSavedCopy && !isFigure) await openSaved(files);
 
-  // Starting is synchronous, so the module is listening before the next message is delivered.
-  const address = scriptAddress(bindings, `;addEventListener("message", (event) => {
-    event.stopImmediatePropagation();
-    globalThis.fairshareHost = { tellProgress: (part) => event.ports[0].postMessage(part) };
-    wasm_bindgen.initSync({ module: event.data });
-  }, { once: true });
-  addEventListener("unhandledrejection", (event) => reportError(event.reason));`);
   const fairshareHost = {
     measureUpdate,
     serveFigure,
     inputTime: () => inputTime,
     isFigure: () => isFigure,
-    startWorker() {
-      const worker = new Worker(address);
-      // Progress has its own channel, so that each request still gets exactly one message.
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = ({ data }) => worker.dispatchEvent(new MessageEvent("progress", { data }));
-      worker.postMessage(module, [port2]);
-      return worker;
-    },
+    startWorker,
     /** @type {(figures: string, sentence: string, link: string, goalMet?: boolean) => void} */
     tellResult: (figures, sentence, link, goalMet) =>
       tell({ type: "fairshare:result", figures: JSON.parse(figures), sentence, link, goalMet }),

@@ -16,6 +16,7 @@ enum Step<W> {
 }
 
 impl<W: Words> Search<W> {
+    #[inline(never)]
     pub(super) fn backfill(&mut self, model: &Model, state: &mut State) {
         let settings = &model.scenario.scheduling;
         let most_slices = settings.bf_node_space_size.unwrap_or(settings.bf_max_job_test) as usize;

@@ -89,6 +89,8 @@ impl<W: Words> Search<W> {
         }
     }
 
+    /// Apart from its siblings, so that a browser optimises only the one that is in use.
+    #[inline(never)]
     fn run_those_due(&mut self, model: &Model, state: &mut State) {
         if let Some(depth) = state.timers.take_main_pass(model, state.now)
             && self.is_worth_a_pass(model, state)

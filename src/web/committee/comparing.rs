@@ -55,7 +55,9 @@ pub fn use_comparing(store: &Store, pool: &Pool, outcome: Outcome) -> Outcome {
     let Scenario { preset, days, trace, .. } = &*store.work.scenario;
     // Work that nobody asked for has no button to stop it, so it must be short.
     let is_short = !preset.is_empty() && *days <= 7 && trace.is_none();
-    let plan = match study.is_none() && is_short && store.draws().seeds <= Draws::DEFAULT_SEEDS {
+    // An open view needs the cores for its own frames.
+    let is_idle = study.is_none() && store.sight.drawer.is_none();
+    let plan = match is_idle && is_short && store.draws().seeds <= Draws::DEFAULT_SEEDS {
         true => Plan::Ahead(store.whole_study()),
         false => Plan::Studies(study.iter().cloned().collect()),
     };
