@@ -11,7 +11,7 @@ afterEach(() => Promise.all(site.browser.contexts().map((context) => context.clo
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
-function scenario({ labs = ["alder", "birch"], own = "", load = 1, weight = 50000, gpus = 8 }) {
+function scenario({ labs = ["alder", "birch"], own = "", load = 1, weight = 50000, gpus = 8, nodes = 2 }) {
   const hours = gpus ? "gpu_hours = 1100" : "cpu_hours = 4000";
   const lab = (name, id) =>
     `{ name = "${name}", parent = "root", ${own} users = [{ name = "${name}-1" }], demand = { id = ${id + 1}, users = 1, ${hours} } },`;
@@ -19,7 +19,7 @@ function scenario({ labs = ["alder", "birch"], own = "", load = 1, weight = 5000
     "edge.toml": `format = 1
       name = "Edge"
       warm_up_days = 2
-      nodes = [{ name = "n", count = 2, cpus = 32, memory_mib = 1024000, gpus = ${gpus} }]
+      nodes = [{ name = "n", count = ${nodes}, cpus = 32, memory_mib = 1024000, gpus = ${gpus} }]
       partitions = [{ name = "all", Default = true, MaxTime = "2-0" }]
       defaults = { DefMem = { PerCPU = 4000 } }
       accounts = [{ name = "root" }, ${labs.map(lab).join("")}]
@@ -39,6 +39,7 @@ const EDGES = {
   "all weights zero": [scenario({ weight: 0 }), /wait/],
   "a ceiling of zero": [scenario({}), /wait/, ["GPU ceiling", "0", /never start/]],
   "ten times the capacity in demand": [scenario({ load: 10 }), /backlog grows without end/],
+  "one GPU": [scenario({ nodes: 1, gpus: 1, load: 0.05 }), /wait/],
   "a cluster with no GPUs": [scenario({ gpus: 0 }), /wait/],
   "a trace with a job that fits nowhere": [{ "slurm.conf": CONF, "nodes.conf": NODES, "jobs.txt": TOO_LARGE }, /never start/],
 };

@@ -77,7 +77,8 @@ impl Props {
         let Slider { min, max, step } =
             self.baseline.as_ref().map(|it| it.slider).filter(fits).unwrap_or(parameter.slider);
         let position = |parameter: &Parameter| parameter.value.number().unwrap_or(max);
-        let along = |parameter| ((position(parameter) - min) / (max - min)).clamp(0.0, 1.0);
+        let along =
+            |parameter| ((position(parameter) - min) / (max - min).max(step)).clamp(0.0, 1.0);
         let tick = self.baseline.as_deref().map(along);
         let style = format!("--value:{:.4};--tick:{:.4}", along(parameter), tick.unwrap_or(0.0));
         let store = self.dispatcher.clone();

@@ -23,7 +23,7 @@ const COLUMNS: [Column; 6] = [
         percent(it.entitled_share)
     }),
     ("Received", "Its part of the time that was used.", |it| percent(it.received_share)),
-    ("Mean", "Its average wait. Large jobs count for more, so it can pass the next.", |it| {
+    ("Mean", "Its average wait, in which large jobs count for more.", |it| {
         wait(it, it.wait_seconds.gpu_weighted_mean)
     }),
     ("1 in 20", "One of its jobs in twenty waits at least this long.", |it| {

@@ -79,7 +79,7 @@ pub fn TraceBar() -> Html {
     let (closer, from) = (open.setter(), time_stamp::format(source.start));
     let is_asking = source.cluster_unconfirmed;
     html! {
-        <div class={classes!("trace-bar", is_asking.then_some("asking"))}>
+        <section class={classes!("trace-bar", is_asking.then_some("asking"))} aria-label="Trace">
             <p>
                 {format!("Replaying {} from {}. ", source.file, &from[..10])}
                 if is_asking {
@@ -95,6 +95,6 @@ pub fn TraceBar() -> Html {
             if let Some((title, content)) = open.filter(|it| is_asking || it.0.starts_with("Week")) {
                 <Dialog {title} on_close={move |()| closer.set(None)}>{content()}</Dialog>
             }
-        </div>
+        </section>
     }
 }

@@ -116,7 +116,8 @@ pub fn Submit() -> Html {
     let types: Vec<String> =
         scenario.gpu_types().into_iter().filter(|it| !it.is_empty()).map(Into::into).collect();
     let chosen = use_state_eq(Person::default);
-    let (size, hours) = (use_state_eq(|| "8".to_owned()), use_state_eq(|| "12".to_owned()));
+    let size = use_state_eq(|| scenario.capacity().clamp(1, 8).to_string());
+    let hours = use_state_eq(|| "12".to_owned());
     let place = use_state_eq(|| 0);
     let person = chosen.or_busiest(&scenario, 1);
     let typed = |text: &str| text.trim().replace(',', ".").parse::<f64>().unwrap_or(0.0);
