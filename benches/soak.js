@@ -68,7 +68,10 @@ try {
     const [{ id }] = processInfo.filter((it) => it.type === "renderer").toSorted((a, b) => b.cpuTime - a.cpuTime);
     const resident = Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmRSS:\s*(\d+)/)?.[1]) / 2 ** 10;
     const [{ usedSize }, { nodes, jsEventListeners }] = [await own.send("Runtime.getHeapUsage"), await own.send("Memory.getDOMCounters")];
-    return `renderer ${resident.toFixed(0)} MB, page's JavaScript ${(usedSize / 2 ** 20).toFixed(1)} MB, ${nodes} nodes, ${jsEventListeners} listeners, ${page.workers().length} workers`;
+    // Once the module has started, this only returns its exports.
+    const size = "wasm_bindgen.initSync().memory.buffer.byteLength >> 20";
+    const wasm = [page.evaluate(size), ...page.workers().map((worker) => worker.evaluate(size).catch(() => "ended"))];
+    return `renderer ${resident.toFixed(0)} MB, page's JavaScript ${(usedSize / 2 ** 20).toFixed(1)} MB, ${nodes} nodes, ${jsEventListeners} listeners, wasm of the page and each worker ${(await Promise.all(wasm)).join(", ")} MB`;
   }
 
   await page.goto(site.address);
