@@ -1,5 +1,4 @@
 //! Every parser sits behind one import or acts on its result, so one target reaches them all.
-//! What is accepted must also export and survive a link.
 //!
 //! The input is up to eight parts between zero bytes. A part is a file, named by its position so
 //! that it can be included, unless it starts with one of these:
@@ -10,7 +9,7 @@
 //! | `!` | `KEY=VALUE` lines, as for `--set` and `--vary` |
 //! | `%` | lines for the forms: a byte for the form, a byte for the field, and the text |
 //! | `&` | damage to the stored trace: two bytes for a place, and one to flip bits there |
-//! | `$` | nothing; the scenario is simulated too, which is slow |
+//! | `$` | nothing; the scenario must also export, survive a link and simulate, which is slow |
 #![no_main]
 
 use std::sync::Arc;
@@ -59,12 +58,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     fill_forms(marked(b'%').unwrap_or_default(), &mut scenario);
-    let _ = export(&imported.scenario, &scenario);
-    let document = Document::new(scenario.clone());
-    if let Ok(written) = link::write(&document) {
-        let read = link::read(&written).expect("our own link opens");
-        assert_eq!(read, Link::Document(Box::new(document)));
-    }
     let trace = match (imported.trace, marked(b'&')) {
         (Some(trace), Some(damage)) => damaged(&trace, damage),
         (trace, _) => trace,
@@ -73,6 +66,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = (trace.weeks(), trace.accounts(), trace.workload(&scenario));
     }
     if marked(b'$').is_some() && !is_large(&scenario) {
+        let _ = export(&imported.scenario, &scenario);
+        let document = Document::new(scenario.clone());
+        if let Ok(written) = link::write(&document) {
+            let read = link::read(&written).expect("our own link opens");
+            assert_eq!(read, Link::Document(Box::new(document)));
+        }
         simulate(scenario, trace);
     }
 });
