@@ -38,9 +38,8 @@ pub use not_modelled::{Feature, NOT_MODELLED};
 pub use notes::Notes;
 pub use trace::{Columns, DATE_ORDER, FIELDS, Placement, Trace, TraceReader, Week};
 
-use crate::scenario::{MAX_ASSOCIATIONS, MAX_DAYS, MAX_JOBS, MAX_NODES};
+use crate::scenario::{MAX_ASSOCIATIONS, MAX_DAYS, MAX_JOBS, MAX_NODES, MAX_PARTITIONS};
 
-const MAX_PARTITIONS: usize = 1_000;
 /// For any file but a trace, which is read in chunks and may be of any size.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 

@@ -91,18 +91,20 @@ impl Scenario {
 
     /// Each node group goes to the partition that suits ordinary work best.
     fn pools(&self) -> Vec<Pool<'_>> {
+        let open = self.partitions.iter().enumerate().filter(|(_, partition)| !partition.down);
+        let best_first = sorted_by_key(open, |(_, partition)| {
+            let is_closed = !partition.allow_accounts.is_empty();
+            let is_long_enough = self.longest_in(partition).min(Duration::days(1));
+            (is_closed, Reverse(is_long_enough), !partition.default)
+        });
         let mut pools: BTreeMap<_, Pool> = BTreeMap::new();
-        for group in self.nodes.iter().filter(|group| group.count > 0 && group.cpus > 0) {
-            let holders = self.partitions.iter().enumerate().filter(|(_, partition)| {
-                !partition.down
-                    && partition.nodes.as_ref().is_none_or(|all| all.contains(&group.name))
-            });
-            let best = holders.min_by_key(|(_, partition)| {
-                let is_closed = !partition.allow_accounts.is_empty();
-                let is_long_enough = self.longest_in(partition).min(Duration::days(1));
-                (is_closed, Reverse(is_long_enough), !partition.default)
-            });
-            if let Some((position, partition)) = best {
+        let mut left: Vec<_> = self.nodes.iter().filter(|it| it.count > 0 && it.cpus > 0).collect();
+        for (position, partition) in best_first {
+            let names: Option<FxHashSet<_>> =
+                partition.nodes.as_ref().map(|it| it.iter().collect());
+            let is_in =
+                |group: &mut &NodeGroup| names.as_ref().is_none_or(|it| it.contains(&group.name));
+            for group in left.extract_if(.., is_in) {
                 let key = (position, group.gpus > 0, &group.gpu_type);
                 let pool = pools.entry(key).or_insert(Pool { partition, groups: Vec::new() });
                 pool.groups.push(group);

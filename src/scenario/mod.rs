@@ -41,7 +41,9 @@ pub use tiers::Tier;
 pub use time::{DAY, Duration, HOUR, MINUTE, Time, WEEK};
 pub use trace::TraceSource;
 pub use tres::Tres;
-pub use validation::{MAX_ASSOCIATIONS, MAX_DAYS, MAX_JOBS, MAX_NODES, Problem};
+pub use validation::{
+    MAX_ASSOCIATIONS, MAX_DAYS, MAX_GPU_TYPES, MAX_JOBS, MAX_NODES, MAX_PARTITIONS, Problem,
+};
 pub use value::{Unit, Value};
 
 use serde::{Deserialize, Serialize};

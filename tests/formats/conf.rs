@@ -154,3 +154,10 @@ fn a_comment_with_an_address_is_no_link_and_stray_lines_are_one_note() {
     assert_eq!(imported.counts.nodes, 3);
     assert!(imported.notes.assumed.iter().any(|note| note.ends_with("and 99988 more")));
 }
+
+#[test]
+fn short_lines_that_name_millions_of_nodes_are_refused() {
+    let sets: String = (0..300).map(|set| format!("NodeSet=s{set} Feature=a\n")).collect();
+    let text = format!("NodeName=n[1-20000]\n{sets}PartitionName=p Nodes=s[0-299]");
+    assert_refused(&[&text], "line 302: PartitionName: these lines name more than 4000000 nodes");
+}

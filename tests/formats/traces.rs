@@ -189,6 +189,14 @@ fn a_length_in_two_parts_needs_its_unit_unless_slurm_wrote_it() {
 }
 
 #[test]
+fn a_column_with_a_new_name_on_every_row_is_refused() {
+    for (column, words) in [("gpu_type", "64 types of GPU"), ("partition", "limit is 1,000")] {
+        let rows: String = (0..2000).map(|row| format!("{row},60,1,x{row}\n")).collect();
+        assert_refused(&[&format!("submit,elapsed,gpus,{column}\n{rows}")], words);
+    }
+}
+
+#[test]
 fn tables_as_other_tools_write_them() {
     let partitions = |text: &str| read(&[text]).scenario.partitions[0].name.clone();
     assert_eq!(partitions("submit,duration,gpu_num,queue\n0,60,1,35"), "all");

@@ -4,9 +4,11 @@ mod entries;
 mod nodes;
 mod partitions;
 mod settings;
+mod syntax;
 
-pub use entries::includes;
-pub(super) use entries::{Conf, has_settings, is_shown};
+pub(super) use entries::{Conf, has_settings};
 pub(super) use nodes::read_nodes;
 pub(super) use partitions::read_partitions;
 pub(super) use settings::{SCHEDULER_NUMBERS, Selection, drop_untracked, read_settings};
+pub use syntax::includes;
+pub(super) use syntax::is_shown;

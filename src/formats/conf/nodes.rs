@@ -41,9 +41,12 @@ pub fn read_nodes(conf: &Conf, selection: Selection, notes: &mut Notes) -> Resul
             return Err(record.entries["nodename"].error(&cause));
         }
     }
+    let mut named_down = 0;
     for record in &conf.down_nodes {
         if record.text("state").is_empty() || takes_no_jobs(record, notes) {
-            out_of_service.extend(record.read("downnodes", expand)?.unwrap_or_default());
+            let names = record.read("downnodes", expand)?.unwrap_or_default();
+            count_names(&mut named_down, names.len(), record, "downnodes")?;
+            out_of_service.extend(names);
         }
     }
     let described = nodes.len();
@@ -54,6 +57,15 @@ pub fn read_nodes(conf: &Conf, selection: Selection, notes: &mut Notes) -> Resul
         notes.understand(format!("{count} configured as DOWN, DRAIN or FUTURE, and left out"));
     }
     Ok(nodes)
+}
+
+/// Adds to a running total, since a short line can name many nodes and a file can repeat it.
+pub fn count_names(total: &mut usize, count: usize, record: &Record, key: &str) -> Result<()> {
+    const MOST: usize = 200 * MAX_NODES;
+    *total += count;
+    let cause =
+        || format!("these lines name more than {MOST} nodes in all, the most that can be read");
+    if *total > MOST { Err(record.entries[key].error(&cause())) } else { Ok(()) }
 }
 
 fn takes_no_jobs(record: &Record, notes: &mut Notes) -> bool {

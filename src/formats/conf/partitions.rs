@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Conf, Record};
-use super::nodes::Node;
+use super::nodes::{Node, count_names};
 use super::settings::{Selection, read_defaults, weights};
 use crate::formats::host_list::{compress, expand, split_number};
 use crate::formats::notes::{counted, listed};
@@ -29,10 +29,8 @@ pub fn read_partitions(
             format!("more than {MAX_PARTITIONS} partitions, the most that can be simulated");
         return Err(record.entries["partitionname"].error(&cause));
     }
-    let positions: FxHashMap<&str, usize> =
-        nodes.iter().enumerate().map(|(position, node)| (node.name.as_str(), position)).collect();
+    let mut finder = Finder::new(conf, nodes);
     let mut read: Vec<(Partition, Vec<bool>)> = Vec::new();
-    let mut absent = BTreeSet::new();
     for record in &conf.partitions {
         let mut partition = read_partition(record, selection, notes)?;
         if record.shown && partition.preempt_mode == Some(cluster_mode) {
@@ -42,8 +40,9 @@ pub fn read_partitions(
         for (earlier, _) in &mut read {
             earlier.default &= !partition.default;
         }
-        read.push((partition, members(record, conf, nodes, &positions, &mut absent)?));
+        read.push((partition, finder.members(record)?));
     }
+    let absent = finder.absent;
     if !absent.is_empty() && !nodes.is_empty() {
         let count = counted(absent.len(), "node");
         notes.assume(format!(
@@ -85,37 +84,59 @@ fn groups(nodes: &[Node], firsts: &[usize]) -> Vec<NodeGroup> {
     firsts.iter().zip(ends).map(group).collect()
 }
 
-/// For each node, whether the partition has it.
-fn members(
-    record: &Record,
-    conf: &Conf,
-    nodes: &[Node],
-    positions: &FxHashMap<&str, usize>,
-    absent: &mut BTreeSet<String>,
-) -> Result<Vec<bool>> {
-    let mut members = vec![false; nodes.len()];
-    let mut named = record.read("nodes", expand)?.unwrap_or_default();
-    named.retain(|name| name != "(null)");
-    for set in &conf.node_sets {
-        if !named.iter().any(|name| name == set.text("nodeset")) {
-            continue;
-        }
-        named.extend(set.read("nodes", expand)?.unwrap_or_default());
-        for (member, node) in members.iter_mut().zip(nodes) {
-            *member |=
-                list(set.text("feature")).any(|it| node.features.iter().any(|has| has == it));
+/// Finds the nodes that partition lines name.
+struct Finder<'a> {
+    nodes: &'a [Node],
+    positions: FxHashMap<&'a str, usize>,
+    sets: FxHashMap<&'a str, &'a Record<'a>>,
+    /// Named, and not among the nodes.
+    absent: BTreeSet<String>,
+    named_in_all: usize,
+}
+
+impl<'a> Finder<'a> {
+    fn new(conf: &'a Conf, nodes: &'a [Node]) -> Self {
+        Self {
+            nodes,
+            positions: nodes.iter().map(|node| node.name.as_str()).zip(0..).collect(),
+            sets: conf.node_sets.iter().map(|set| (set.text("nodeset"), set)).collect(),
+            absent: BTreeSet::new(),
+            named_in_all: 0,
         }
     }
-    for name in &named {
-        match positions.get(name.as_str()) {
+
+    /// For each node, whether the partition has it.
+    fn members(&mut self, partition: &Record) -> Result<Vec<bool>> {
+        let mut members = vec![false; self.nodes.len()];
+        let named = partition.read("nodes", expand)?.unwrap_or_default();
+        count_names(&mut self.named_in_all, named.len(), partition, "partitionname")?;
+        for name in &named {
+            let Some(&set) = self.sets.get(name.as_str()) else {
+                self.mark(name, &mut members);
+                continue;
+            };
+            let in_set = set.read("nodes", expand)?.unwrap_or_default();
+            let features: Vec<&str> = list(set.text("feature")).collect();
+            let searched = in_set.len() + features.len() * self.nodes.len();
+            count_names(&mut self.named_in_all, searched, partition, "partitionname")?;
+            in_set.iter().for_each(|name| self.mark(name, &mut members));
+            for feature in features {
+                for (member, node) in members.iter_mut().zip(self.nodes) {
+                    *member |= node.features.iter().any(|has| has == feature);
+                }
+            }
+        }
+        Ok(members)
+    }
+
+    fn mark(&mut self, name: &str, members: &mut [bool]) {
+        match self.positions.get(name) {
             Some(&position) => members[position] = true,
             None if name.eq_ignore_ascii_case("all") => members.fill(true),
-            None if conf.node_sets.iter().any(|set| set.text("nodeset") == name) => {}
-            None if absent.len() < MAX_NODES => _ = absent.insert(name.clone()),
-            None => {}
+            None if name == "(null)" || self.absent.len() >= MAX_NODES => {}
+            None => _ = self.absent.insert(name.to_owned()),
         }
     }
-    Ok(members)
 }
 
 fn read_partition(record: &Record, selection: Selection, notes: &mut Notes) -> Result<Partition> {

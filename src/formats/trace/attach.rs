@@ -129,6 +129,7 @@ fn add_owners(
 fn note_gaps(trace: &Trace, scenario: &Scenario, notes: &mut Notes) {
     let shapes = || trace.shapes.iter();
     let mut note_unknown = |kind: &str, instead: &str, named: BTreeSet<&str>, known: Vec<&str>| {
+        let known: FxHashSet<&str> = known.into_iter().collect();
         let unknown: Vec<&str> =
             named.into_iter().filter(|it| !it.is_empty() && !known.contains(it)).collect();
         if !unknown.is_empty() {

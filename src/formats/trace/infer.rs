@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::store::{NEVER, Row, Shape, State, Trace};
 use crate::formats::notes::counted;
 use crate::formats::values::list;
 use crate::formats::{Error, MAX_NODES, Notes, Result};
-use crate::scenario::{NodeGroup, Partition, Scenario};
+use crate::scenario::{MAX_GPU_TYPES, NodeGroup, Partition, Scenario};
 
 /// On each node, where the trace does not count nodes.
 const GPUS_PER_NODE: u32 = 8;
@@ -15,6 +17,13 @@ const CPUS_PER_NODE: u32 = 64;
 /// Gives the scenario the smallest cluster that explains the trace. It has the trace's partitions,
 /// each over all the nodes.
 pub fn infer_cluster(trace: &Trace, scenario: &mut Scenario, notes: &mut Notes) -> Result<()> {
+    let types = trace.shapes.iter().filter_map(|shape| shape.size().gpu_types.first());
+    if types.map(|&(name, _)| trace.name(name)).collect::<FxHashSet<_>>().len() > MAX_GPU_TYPES {
+        let cause = format!(
+            "these jobs name more than {MAX_GPU_TYPES} types of GPU, the most that can be simulated"
+        );
+        return Err(Error::new(cause).in_file(&trace.file));
+    }
     scenario.nodes = match trace.processors {
         Some(stated) => nodes_for_processors(trace, stated, notes),
         None => nodes_for_jobs(trace, notes),

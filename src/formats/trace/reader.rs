@@ -56,10 +56,6 @@ impl TraceReader {
         }
     }
 
-    pub fn jobs_so_far(&self) -> usize {
-        self.trace.job_count()
-    }
-
     pub fn push(&mut self, chunk: &[u8]) -> Result<()> {
         self.length += chunk.len() as u64;
         self.checksum.update(chunk);

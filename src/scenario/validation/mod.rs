@@ -12,6 +12,8 @@ use super::settings::settings;
 use super::value::with_commas;
 
 pub const MAX_NODES: usize = 20_000;
+pub const MAX_GPU_TYPES: usize = 64;
+pub const MAX_PARTITIONS: usize = 1_000;
 pub const MAX_ASSOCIATIONS: usize = 50_000;
 pub const MAX_JOBS: usize = 5_000_000;
 pub const MAX_DAYS: u32 = 366;
@@ -52,10 +54,10 @@ fn check_sizes(scenario: &Scenario, problems: &mut Problems) {
     let gpu_types: FxHashSet<_> = scenario.nodes.iter().map(|group| &group.gpu_type).collect();
     for (field, what, count, most) in [
         ("nodes", "nodes", nodes as usize, MAX_NODES),
-        ("nodes", "types of GPU", gpu_types.len(), 64),
+        ("nodes", "types of GPU", gpu_types.len(), MAX_GPU_TYPES),
         ("accounts", "associations", scenario.accounts.len() + users, MAX_ASSOCIATIONS),
         ("accounts", "tiers", scenario.tiers().count(), 100),
-        ("partitions", "partitions", scenario.partitions.len(), 1000),
+        ("partitions", "partitions", scenario.partitions.len(), MAX_PARTITIONS),
         ("qos", "QOS", scenario.qos.len(), 5000),
         ("demand.kinds", "kinds of job", scenario.demand.kinds.len(), 64),
         ("demand.events", "events", scenario.demand.events.len(), 100),
