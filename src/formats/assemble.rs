@@ -217,7 +217,12 @@ fn complete_partitions(scenario: &mut Scenario, notes: &mut Notes) {
     if scenario.partitions.iter().all(|partition| !partition.default) {
         let open =
             scenario.partitions.iter().position(|it| !it.down && it.nodes != Some(Vec::new()));
-        scenario.partitions[open.unwrap_or(0)].default = true;
+        let has_choice = scenario.partitions.len() > 1;
+        let chosen = &mut scenario.partitions[open.unwrap_or(0)];
+        chosen.default = true;
+        if has_choice {
+            notes.assume(format!("a job that names no partition runs in {}", chosen.name));
+        }
     }
 }
 
