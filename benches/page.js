@@ -43,13 +43,15 @@ async function timeSliders(page) {
     new PerformanceObserver((list) => lengths.push(...list.getEntries().map((it) => it.duration))).observe({ type: "longtask" });
     return lengths;
   });
+  const times = [];
   for (const slider of SLIDERS) {
+    await page.evaluate(() => performance.clearMeasures());
     await drag(page, slider, { from: 0.95, to: 0.25, moves: 100 });
     await settled(page);
+    times.push(...(await measures(page, "fairshare:update")));
     await page.getByRole("button", { name: /^Reset( all)?$/ }).click();
     await settled(page);
   }
-  const times = await measures(page, "fairshare:update");
   return {
     "slider to frame, median": median(times),
     "95th percentile": quantile(times, 0.95),

@@ -74,6 +74,7 @@ fn changed_since(state: &State, version: Option<u64>) -> Option<impl Iterator<It
 }
 
 /// `None` if the node has room now.
+#[inline]
 fn ready_at(model: &Model, state: &State, need: u32, node: u32) -> Option<Time> {
     let need = &model.needs[need as usize];
     match need.demand[model.cluster.kind_of_node[node as usize] as usize] {
@@ -85,18 +86,19 @@ fn ready_at(model: &Model, state: &State, need: u32, node: u32) -> Option<Time> 
 impl<W: Words> Room<W> {
     fn update_now(&mut self, model: &Model, state: &State, need: u32) {
         let (machine, wanted) = (&state.machine, &model.needs[need as usize]);
-        let update = |node: u32| {
+        let (count, mut changed) =
+            (model.cluster.node_count() as u32, changed_since(state, self.now_version));
+        // One loop for both, so that its body is inlined.
+        let mut all = 0..count;
+        while let Some(node) = changed.as_mut().map_or_else(|| all.next(), Iterator::next) {
             let has_room = match wanted.demand[model.cluster.kind_of_node[node as usize] as usize] {
                 Some(demand) if wanted.preemptor.is_none() => {
-                    machine.free(node).covers(demand) && machine.is_up(node)
+                    machine.free(node).covers(demand) & machine.is_up(node)
                 }
                 _ => ready_at(model, state, need, node).is_none(),
             };
-            if has_room { self.now.insert(node) } else { self.now.remove(node) }
-        };
-        match changed_since(state, self.now_version) {
-            Some(nodes) => nodes.for_each(update),
-            None => (0..model.cluster.node_count() as u32).for_each(update),
+            self.now.remove(node);
+            self.now.insert_if(node, has_room);
         }
         self.now_version = Some(machine.version());
     }

@@ -104,6 +104,7 @@ impl Machine {
 
     /// When the node is expected to have this much room: `None` if it has it now, and [`NEVER`]
     /// while it is down.
+    #[inline]
     pub fn ready_at(
         &self,
         model: &Model,
