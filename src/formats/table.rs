@@ -21,7 +21,7 @@ pub(super) struct Header {
 
 /// Not `Clone`: a clone of csv-core's reader loses its tables and never finishes a row.
 enum Layout {
-    /// With a reader for the rows that hold quotes, where the separator is one byte.
+    /// With a reader, which is slow to build, from the first row that holds a quote.
     Separated(String, Option<Box<csv_core::Reader>>),
     /// The characters under each run of dashes.
     Ruled(Vec<Range<usize>>),
@@ -120,7 +120,9 @@ impl Header {
             Layout::Spaced => line.split_whitespace().map(Cow::from).collect(),
             Layout::Ruled(spans) => split_ruled(line, spans),
             Layout::Separated(separator, reader) => {
-                if let Some(reader) = reader.as_mut().filter(|_| line.contains('"')) {
+                if let (&[byte], true) = (separator.as_bytes(), line.contains('"')) {
+                    let build = || Box::new(ReaderBuilder::new().delimiter(byte).build());
+                    let reader = reader.get_or_insert_with(build);
                     let cells = fitted(split_quoted(line, reader));
                     // Slurm does not quote, so a quote in its output may be part of a job's name.
                     if cells.len() == width || separator != "|" || width == 0 {
@@ -144,13 +146,7 @@ impl Header {
             .into_iter()
             .filter(|separator| !separator.is_empty() && text.contains(separator))
             .filter(|&by| by == chosen || !chosen.contains(by) || text.matches(chosen).count() < 3)
-            .map(|separator| {
-                let reader = match separator.as_bytes() {
-                    &[byte] => Some(Box::new(ReaderBuilder::new().delimiter(byte).build())),
-                    _ => None,
-                };
-                Layout::Separated(separator.to_owned(), reader)
-            });
+            .map(|separator| Layout::Separated(separator.to_owned(), None));
         let spaced = match is_ruler {
             true => Some(Layout::Ruled(words(below))),
             false => (!text.contains(['|', '\t', ',', ';'])).then_some(Layout::Spaced),
