@@ -26,6 +26,8 @@ const REPORT_MS: f64 = 150.0;
 /// In rows of an account, some 300 bytes each. Its curves weigh as much as this many.
 const KEPT_ROWS: usize = 60_000;
 const CURVE_ROWS: usize = 6;
+/// The totals and the job sizes, which outweigh a small tree.
+const CLUSTER_ROWS: usize = 10;
 
 thread_local! {
     /// Any worker may get any trial, so the baseline's results are kept here, where all arrive.
@@ -199,7 +201,7 @@ impl Job {
     fn receive(&self, turn: u32, (place, trial): &(usize, Trial), reply: Reply) {
         if let Ok(Answer::Summary(summary)) = &reply {
             let rows = summary.figures.len() + trial.view.as_ref().map_or(0, |_| CURVE_ROWS);
-            let weight = rows * trial.scenario.accounts.len();
+            let weight = rows * (trial.scenario.accounts.len() + CLUSTER_ROWS);
             KEPT.with_borrow_mut(|kept| kept.insert(trial.clone(), summary.clone(), weight));
         }
         if turn != self.0.now.borrow().turn {

@@ -78,11 +78,12 @@ fn run_status(store: &Store, outcome: &Outcome) -> Html {
 fn change(effect: &Effect) -> Html {
     let change = effect.metric.format_change(effect.change);
     // An interval may wrap between its ends, but not between a number and its unit.
-    let interval = effect.interval_text().replace(' ', "\u{a0}").replace("\u{a0}to\u{a0}", " to ");
+    let interval = effect.interval_text();
+    let (low, high) = interval.split_at(interval.find(" to ").unwrap_or(interval.len()));
     html! {
         <dd class={classes!("note", tone(effect))}>
             <span class="change">{if effect.clear { &change } else { "no clear change" }}</span>
-            {interval}
+            <span class="end">{low}</span>{" "}<span class="end">{high.trim_start()}</span>
         </dd>
     }
 }
