@@ -86,8 +86,9 @@ test("nothing is claimed until all pairs are in, and a run can be stopped and ta
 });
 
 test("the baseline is run once, and more seeds add only the new ones", async () => {
-  const page = await open("&seeds=8&drawer=gains");
+  const page = await open("&seeds=8");
   await page.waitForFunction(() => globalThis.traffic.filter((it) => it.answer?.includes("Summary")).length === 8);
+  await button(page, "Compare").click();
   for (const weight of ["1", "2"]) {
     await type(page, "Age weight", weight);
     await judged(page);
