@@ -218,13 +218,6 @@ impl<'a> Sorted<'a> {
     }
 }
 
-pub fn two_traces(first: &str, second: &str) -> Error {
-    let cause = format!(
-        "{first} is a trace too. Give one at a time; exports with the same columns can be joined with cat"
-    );
-    Error::new(cause).in_file(second)
-}
-
 fn pairs<'a>(texts: &'a [Text]) -> Vec<(&'a str, &'a str)> {
     texts.iter().map(|(name, text)| (*name, text.as_ref())).collect()
 }

@@ -30,9 +30,7 @@ pub use assemble::Counts;
 pub use conf::includes;
 pub use error::{Error, Need, Result};
 pub use export::{Export, export};
-pub use import::{
-    Choices, File, Imported, import, read_document, read_scenario, saved_columns, two_traces,
-};
+pub use import::{Choices, File, Imported, import, read_document, read_scenario, saved_columns};
 pub use kind::{HEAD_BYTES, column_names, is_trace};
 pub use not_modelled::{Feature, NOT_MODELLED};
 pub use notes::Notes;

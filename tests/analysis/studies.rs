@@ -49,7 +49,7 @@ fn a_bad_scenario_is_refused_with_its_field() {
 }
 
 /// At a true rate of 5%, three or more false alarms in 12 trials has a chance of 2%.
-/// `examples/false_alarms.rs` measures the rate itself.
+/// `docs/figures.md` has the rate itself.
 #[test]
 fn jitter_is_seldom_called_an_effect() {
     let is_alarm = |trial: &u32| {

@@ -56,6 +56,15 @@ test("gives the commands, asks for an include, sums up, and can be undone", asyn
   assert.equal(await drawing(page), before);
 });
 
+test("exports given one after another are joined, and shared jobs count once", async () => {
+  const page = await site.open();
+  const [header, ...rows] = sacct(300, 3);
+  await drop(page, { "b.txt": header + rows.slice(100).join("") });
+  await page.getByText("200 jobs, submitted").waitFor();
+  await drop(page, { "a.txt": header + rows.slice(0, 150).join("") });
+  await page.getByText("300 jobs, submitted").waitFor();
+});
+
 test("a saved file opens by paste, and the first release's by drop", async () => {
   const page = await site.open("#preset=gvsu");
   const [text, before] = [await saved(page), await drawing(page)];

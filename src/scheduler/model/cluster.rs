@@ -2,6 +2,7 @@
 
 use std::ops::{Index, IndexMut, Range};
 
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 use crate::scenario::{Partition, PriorityFlag, Scenario, Tres};
@@ -142,9 +143,9 @@ impl Cluster {
     }
 
     pub fn nodes_of(&self, scenario: &Scenario, partition: &Partition) -> Vec<u32> {
-        let groups = scenario.nodes.iter().zip(&self.groups).filter(|(group, _)| {
-            partition.nodes.as_ref().is_none_or(|names| names.contains(&group.name))
-        });
+        let names = partition.nodes.as_ref().map(FxHashSet::from_iter);
+        let groups = (scenario.nodes.iter().zip(&self.groups))
+            .filter(|(group, _)| names.as_ref().is_none_or(|names| names.contains(&group.name)));
         groups.flat_map(|(_, nodes)| nodes.clone()).collect()
     }
 

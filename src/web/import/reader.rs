@@ -40,6 +40,8 @@ extern "C" {
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Order {
+    /// The files that the trace of an earlier reading was read from.
+    pub trace_files: Vec<String>,
     pub base: Option<Scenario>,
     pub columns: Columns,
     pub placement: Placement,
@@ -47,7 +49,7 @@ pub struct Order {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Report {
-    pub trace_file: String,
+    pub trace_files: Vec<String>,
     /// The header of the table of jobs, if one was given.
     pub column_names: Vec<String>,
     pub error: Option<Error>,
@@ -99,14 +101,14 @@ struct Reading {
 impl Reading {
     async fn import(
         &mut self,
-        Order { mut base, mut columns, placement }: Order,
+        Order { trace_files, mut base, mut columns, placement }: Order,
         given: Vec<GivenFile>,
         known: Option<Blob>,
         of_base: Option<Blob>,
     ) -> formats::Result<Found> {
         let (files, traced) = self.sort(given)?;
         let document = files.iter().find_map(|file| formats::read_document(file).ok());
-        if let (Some(document), 1, None) = (&document, files.len(), &traced) {
+        if let (Some(document), 1, 0) = (&document, files.len(), traced.len()) {
             let mut notes = Notes::default();
             notes.assumed.extend(document.model_warning().map(String::from));
             let (scenario, agenda) = (document.scenario.clone(), document.agenda.clone());
@@ -115,13 +117,14 @@ impl Reading {
         if columns.is_empty() {
             columns = formats::saved_columns(&files);
         }
-        let trace = match (traced, known) {
-            (Some(_), Some(known)) => Some(read_trace(&known)?),
-            (Some(file), None) => Some(self.stream(&file, &columns).await?),
-            (None, _) => {
-                of_base.filter(|_| document.is_none()).map(|it| read_trace(&it)).transpose()?
-            }
-        };
+        let trace =
+            match (traced.is_empty(), known.filter(|_| trace_files == self.report.trace_files)) {
+                (false, Some(known)) => Some(read_trace(&known)?),
+                (false, None) => Some(self.stream(&traced, &columns).await?),
+                (true, _) => {
+                    of_base.filter(|_| document.is_none()).map(|it| read_trace(&it)).transpose()?
+                }
+            };
         // The same file read with other columns holds other jobs.
         if let Some((source, trace)) =
             base.as_mut().and_then(|it| it.trace.as_mut()).zip(trace.as_ref())
@@ -144,38 +147,46 @@ impl Reading {
         Ok(Found { scenario, agenda, notes, missing_includes, ..found })
     }
 
-    /// Reads every file but the trace.
-    fn sort(&mut self, given: Vec<GivenFile>) -> formats::Result<(Vec<File>, Option<GivenFile>)> {
-        let (mut files, mut traced) = (Vec::new(), None::<GivenFile>);
+    /// Reads every file but those of the trace.
+    fn sort(&mut self, given: Vec<GivenFile>) -> formats::Result<(Vec<File>, Vec<GivenFile>)> {
+        let (mut files, mut traced) = (Vec::new(), Vec::new());
         for file in given {
             let name = file.name();
             let start = |length| read(&file, length).map_err(|error| error.in_file(&name));
             let head = start(HEAD_BYTES)?;
-            if !formats::is_trace(&head) {
-                files.push(File { bytes: start(MAX_FILE_BYTES + 1)?, name });
-            } else if let Some(first) = traced.replace(file) {
-                return Err(formats::two_traces(&first.name(), &name));
-            } else {
+            if formats::is_trace(&head) {
+                let (names, order) = (&mut self.report.trace_files, TraceReader::order(&name));
+                let at = names.partition_point(|other| TraceReader::order(other) < order);
+                names.insert(at, name);
+                traced.insert(at, file);
                 self.report.column_names = formats::column_names(&head);
-                self.report.trace_file = name;
+            } else {
+                files.push(File { bytes: start(MAX_FILE_BYTES + 1)?, name });
             }
         }
         Ok((files, traced))
     }
 
     /// `FileReaderSync` would hold every chunk until the worker is next idle.
-    async fn stream(&mut self, file: &GivenFile, columns: &Columns) -> formats::Result<Trace> {
-        let (name, chunks) = (file.name(), file.stream().reader());
-        let (mut reader, mut length, mut told) = (TraceReader::new(&name, columns), 0.0, 0.0);
-        loop {
-            let next = chunks.next().await.and_then(|next| Reflect::get(&next, &"value".into()));
-            let next = next.map_err(|_| Error::new(UNREADABLE).in_file(&name))?;
-            let Some(chunk) = next.dyn_ref::<Uint8Array>() else { break };
-            reader.push(&chunk.to_vec())?;
-            length += f64::from(chunk.length());
-            if length / file.size() > told + PROGRESS_STEP {
-                told = length / file.size();
-                (self.reply)(&told.into());
+    async fn stream(&mut self, files: &[GivenFile], columns: &Columns) -> formats::Result<Trace> {
+        let mut reader = TraceReader::new(&files[0].name(), columns);
+        let size: f64 = files.iter().map(|file| file.size()).sum();
+        let (mut length, mut told) = (0.0, 0.0);
+        for (place, file) in files.iter().enumerate() {
+            let (name, chunks) = (file.name(), file.stream().reader());
+            if place > 0 {
+                reader.next_file(&name)?;
+            }
+            loop {
+                let next = chunks.next().await.and_then(|it| Reflect::get(&it, &"value".into()));
+                let next = next.map_err(|_| Error::new(UNREADABLE).in_file(&name))?;
+                let Some(chunk) = next.dyn_ref::<Uint8Array>() else { break };
+                reader.push(&chunk.to_vec())?;
+                length += f64::from(chunk.length());
+                if length / size > told + PROGRESS_STEP {
+                    told = length / size;
+                    (self.reply)(&told.into());
+                }
             }
         }
         let trace = reader.finish()?;

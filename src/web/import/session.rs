@@ -23,7 +23,6 @@ pub struct Session {
     turn: u32,
     /// The trace among the files, which spares reading it again.
     pub trace: Option<Blob>,
-    trace_file: String,
     /// Those of the trace that the open scenario asks for.
     pub first_columns: Columns,
     /// Set while a worker reads. The last report stays on show meanwhile.
@@ -58,7 +57,7 @@ impl Session {
         if self.files.iter().any(|file| file.name() == name) {
             self.files.retain(|file| file.name() != name);
             self.report = Rc::default();
-            if self.trace_file == name {
+            if self.order.trace_files.iter().any(|file| file == name) {
                 self.forget_trace();
             }
             self.read_again();
@@ -86,8 +85,10 @@ impl Session {
         if let Ok(last) = message.dyn_into::<Array>() {
             let report = serde_json::from_str(&last.get(0).as_string().unwrap_or_default());
             self.report = Rc::new(report.unwrap_or_default());
-            self.trace_file.clone_from(&self.report.trace_file);
-            self.trace = last.get(1).dyn_into().ok().or(self.trace.take());
+            let files = &self.report.trace_files;
+            let earlier = self.trace.take().filter(|_| self.order.trace_files == *files);
+            self.order.trace_files.clone_from(files);
+            self.trace = last.get(1).dyn_into().ok().or(earlier);
         }
     }
 
