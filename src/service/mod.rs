@@ -10,6 +10,7 @@ mod inquiry;
 mod pictures;
 mod privacy;
 mod probes;
+mod slices;
 mod study;
 mod sweep;
 mod trial;
@@ -21,6 +22,7 @@ pub use findings::{Findings, Variant};
 pub use goal::{Goal, Progress};
 pub use inquiry::{Explanation, Question};
 pub use pictures::{Picture, has_invented_changes, provenance};
+pub use slices::OnProgress;
 pub use study::{Comparison, Study};
 pub use sweep::{Axis, Figure, Setting, Sweep, SweepRow, rank};
 pub use trial::{Change, Draws, Sampling, Summary, Trial};
@@ -32,7 +34,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::explain::Replay;
 use crate::analysis::{Curves, Figures, Headline, Ledger, View, curves};
 use crate::formats::{self, Trace};
-use crate::scenario::{DAY, HOUR, Problem, Scenario, Time};
+use crate::scenario::{DAY, Problem, Scenario, Time};
 use crate::simulation::{FOLLOW, Simulation};
 use crate::workload::{self, Workload};
 
@@ -40,11 +42,8 @@ const PRODUCT: &str = concat!("Fairshare Explorer ", env!("CARGO_PKG_VERSION"));
 
 /// Enough for the weeks of a default comparison, in some 40 MB: wasm memory never shrinks.
 const CACHED_JOBS: usize = 500_000;
-/// Counted in accounts, of which a summary holds a row each and its scenario a copy.
-const CACHED_ACCOUNT_ROWS: usize = 6_000;
-/// How much of the run on show is simulated between two reports of progress.
-const PERIOD_SLICES: Time = 100;
-const FOLLOW_SLICE: Time = 12 * HOUR;
+/// As [`Trial::rows`] counts them: enough for one default comparison.
+const CACHED_ROWS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
@@ -107,8 +106,7 @@ pub struct Service {
     shown: Option<(Arc<Scenario>, Simulation)>,
     /// The run that was last asked about.
     replay: Option<(Arc<Scenario>, Option<Change>, Replay)>,
-    /// Hears how far the run on show is, from 0 at the warm-up to 1 at the end of the follow-up.
-    pub on_progress: fn(f64),
+    pub on_progress: OnProgress,
 }
 
 impl Default for Service {
@@ -122,7 +120,7 @@ impl Service {
         Self {
             trace,
             workloads: Cache::new(CACHED_JOBS),
-            summaries: Cache::new(CACHED_ACCOUNT_ROWS),
+            summaries: Cache::new(CACHED_ROWS),
             shown: None,
             replay: None,
             on_progress: drop,
@@ -149,9 +147,7 @@ impl Service {
     pub fn week(&mut self, scenario: &Arc<Scenario>) -> Result<Week, Refusal> {
         let on_progress = self.on_progress;
         let simulation = self.past_horizon(scenario)?;
-        while !simulation.follow(simulation.run().now + FOLLOW_SLICE) {
-            on_progress(part_done(simulation));
-        }
+        slices::follow(simulation, on_progress);
         Ok(Ledger::of(simulation).figures().into())
     }
 
@@ -160,9 +156,9 @@ impl Service {
             return Ok(summary);
         }
         let scenario = Arc::new(trial.seeded_scenario());
-        let summary = Arc::new(trial.run(&scenario, self.workload(&scenario)?)?);
-        let weight = scenario.accounts.len() * summary.figures.len().max(1);
-        self.summaries.insert(trial.clone(), summary.clone(), weight);
+        let workload = self.workload(&scenario)?;
+        let summary = Arc::new(trial.run(&scenario, workload, self.on_progress)?);
+        self.summaries.insert(trial.clone(), summary.clone(), trial.rows(&summary));
         Ok(summary)
     }
 
@@ -192,17 +188,9 @@ impl Service {
             None => Simulation::new(scenario, self.workload(scenario)?),
         };
         let horizon = simulation.horizon();
-        while simulation.run().now < horizon {
-            simulation.advance(horizon.min(simulation.run().now + horizon / PERIOD_SLICES));
-            (self.on_progress)(part_done(&simulation));
-        }
+        slices::advance(&mut simulation, horizon, self.on_progress);
         Ok(&mut self.shown.insert((scenario.clone(), simulation)).1)
     }
-}
-
-fn part_done(simulation: &Simulation) -> f64 {
-    let run = simulation.run();
-    (run.now - run.workload.begin) as f64 / (run.horizon + FOLLOW - run.workload.begin) as f64
 }
 
 fn validate(scenario: &Scenario) -> Result<(), Refusal> {

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Refusal;
+use super::{OnProgress, Refusal, slices};
 use crate::analysis::words::count;
 use crate::analysis::{Curves, Figures, Ledger, Pair, View, curves};
 use crate::scenario::{DAY, Scenario, Time, WEEK};
-use crate::simulation::{FOLLOW, Simulation};
+use crate::simulation::Simulation;
 use crate::workload::{Workload, same_demand};
 
 /// With fewer weeks than this, an interval across them is too wide to say anything.
@@ -16,6 +16,11 @@ const FEWEST_TRACE_WEEKS: u32 = 4;
 
 /// Real Slurm, given the same jobs twice, differs by about this much in when it sees them.
 const JITTER_SECONDS: u32 = 30;
+
+/// So many points of an account's curves take as much memory as its figures.
+const POINTS_PER_ROW: usize = 28;
+/// The totals and the job sizes, which outweigh a small tree.
+const CLUSTER_ROWS: usize = 10;
 
 /// With the service's trace, this is all that a [`Summary`] depends on: any worker may run it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,6 +126,13 @@ impl Change {
 }
 
 impl Trial {
+    /// What its summary weighs in a cache, in rows of an account's figures: some 300 bytes each.
+    pub fn rows(&self, summary: &Summary) -> usize {
+        let points = self.view.as_ref().map_or(0, |view| view.points as usize);
+        let each = summary.figures.len() + points / POINTS_PER_ROW;
+        each * (self.scenario.accounts.len() + CLUSTER_ROWS)
+    }
+
     pub(super) fn seeded_scenario(&self) -> Scenario {
         let mut scenario = Scenario { seed: self.seed, ..Scenario::clone(&self.scenario) };
         if self.sampling == Sampling::JitteredTrace {
@@ -133,16 +145,17 @@ impl Trial {
         &self,
         scenario: &Scenario,
         workload: Arc<Workload>,
+        on_progress: OnProgress,
     ) -> Result<Summary, Refusal> {
         let mut simulation = Simulation::new(scenario, workload);
         if let Some(change) = &self.change {
             change.check(&self.scenario)?;
-            simulation.advance(change.moment());
+            slices::advance(&mut simulation, change.moment(), on_progress);
             simulation
                 .change_policy(&change.scenario)
                 .map_err(|error| Refusal(error.to_string()))?;
         }
-        simulation.follow(simulation.horizon() + FOLLOW);
+        slices::follow(&mut simulation, on_progress);
         let (run, mut ledger) = (simulation.run(), Ledger::of(&simulation));
         if let Some(change) = &self.change {
             ledger = ledger.changed_from(scenario, change.moment());

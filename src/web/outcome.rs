@@ -63,7 +63,7 @@ impl<T> Shown<T> {
         self.scenario == *scenario
     }
 
-    fn with<U>(&self, value: U) -> Shown<U> {
+    pub fn with<U>(&self, value: U) -> Shown<U> {
         let Self { scenario, transition, input_time, .. } = self.clone();
         Shown { value: value.into(), scenario, transition, input_time }
     }

@@ -147,3 +147,16 @@ fn one_ceiling_for_hundreds_of_members_is_one_change() {
     let texts: Vec<_> = differences(&before, &after).into_iter().map(|each| each.text).collect();
     assert_eq!(texts, ["GPU ceiling: 96 GPUs to 1 GPU"]);
 }
+
+#[test]
+fn a_change_from_a_chosen_day_reports_its_progress_on_both_sides_of_the_day() {
+    thread_local!(static PARTS: std::cell::RefCell<Vec<f64>> = Default::default());
+    let mut service = Service::default();
+    service.on_progress = |part| PARTS.with_borrow_mut(|parts| parts.push(part));
+    let change = Some(Change { day: 3, scenario: preset(&[("GrpTRES", "40")]) });
+    service.summary(&Trial { change, ..study(&[], 1, 1).trials().unwrap().remove(0) }).unwrap();
+    let parts = PARTS.take();
+    // The period is reported in hundredths, and the warm-up adds more.
+    assert!(parts.len() > 100 && parts.is_sorted(), "{parts:?}");
+    assert!(parts[0] > 0.0 && parts[parts.len() - 1] <= 1.0);
+}

@@ -138,6 +138,11 @@ test("a change from a chosen day leaves the days before it as they were", async 
   };
   const [early, late] = [await held(2.5 * 1440), await held(6.9 * 1440)];
   assert.ok(early > 24 && late > 0 && late <= 24, `${early}, then ${late}`);
+  await page.getByRole("figure", { name: "Utilization", exact: true }).locator(".plot").press("+");
+  await page.waitForFunction(
+    (points) => globalThis.traffic.some((it) => JSON.parse(it.answer ?? "{}").Ok?.Summary?.curves?.in_use.length > points),
+    during.length,
+  );
 });
 
 test("proposals are named, set side by side, pinned, and travel in the link", async () => {

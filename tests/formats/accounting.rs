@@ -119,14 +119,15 @@ fn a_spreadsheets_thousands_are_read() {
 }
 
 #[test]
-fn a_lineage_gives_the_tree() {
-    let rows = "Account|User|Share|Lineage\nroot||1|/\nsci||5|/sci/\nlab||9|/sci/lab/\nlab|ann|1|/sci/lab/0-ann/";
-    let accounts = read(&[rows]).scenario.accounts;
-    assert!(accounts.iter().map(|it| (&*it.name, &*it.parent)).eq([
-        ("root", ""),
-        ("sci", "root"),
-        ("lab", "sci")
-    ]));
+fn a_lineage_or_a_parent_id_gives_the_tree() {
+    for rows in [
+        "Account|User|Share|Lineage\nroot||1|/\nsci||5|/sci/\nlab||9|/sci/lab/\nlab|ann|1|/sci/lab/0-ann/",
+        "Account|User|Share|ID|Par ID\nlab||9|7|3\nlab|ann|1|8|7\nroot||1|1|0\nsci||5|3|1",
+    ] {
+        let accounts = read(&[rows]).scenario.accounts;
+        let tree = [("root", ""), ("sci", "root"), ("lab", "sci")];
+        assert!(accounts.iter().map(|it| (&*it.name, &*it.parent)).eq(tree), "{rows}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The tables of `sacctmgr show assoc`, `sacctmgr show qos` and `sshare`.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{is_descriptive, is_limit};
 use super::tree::{Database, Fields, Place};
@@ -18,6 +18,7 @@ pub enum Listing {
 }
 
 const PARENT: [&str; 2] = ["parentname", "parname"];
+const PARENT_ID: [&str; 2] = ["parentid", "parid"];
 const PLACE: [&str; 9] = [
     "cluster",
     "account",
@@ -135,6 +136,7 @@ pub fn read_listing(
     let separator = header.separator().map(str::to_owned);
     let sample = rows().take(1000).flat_map(|(_, line)| header.split(line));
     let decimal_mark = DecimalMark::of_table(separator.as_deref(), sample);
+    let by_id = accounts_by_id(header, rows().map(|(_, line)| line));
     for (number, line) in rows() {
         let mut cells = header.split(line);
         if let Some(mark) = decimal_mark {
@@ -176,7 +178,8 @@ pub fn read_listing(
             let lineage = cell(&["lineage"]).strip_suffix('/').and_then(|it| it.rsplit('/').nth(1));
             let by_lineage = lineage.map(|above| if above.is_empty() { ROOT } else { above });
             let named = Some(cell(&PARENT)).filter(|it| !it.is_empty());
-            let parent = named.or(by_lineage).or(by_depth.as_deref());
+            let numbered = by_id.get(cell(&PARENT_ID)).map(String::as_str);
+            let parent = named.or(by_lineage).or(numbered).or(by_depth.as_deref());
             database.add(account, Place::Under(parent), &fields, notes)
         });
         added.map_err(|cause| Error::at(number, cause))?;
@@ -185,6 +188,21 @@ pub fn read_listing(
     has_rows
         .then_some(())
         .ok_or_else(|| refuse(header.line, "no row follows this header".to_owned()))
+}
+
+/// Read ahead, since a sorted sheet may list an account before its parent.
+fn accounts_by_id<'a>(
+    header: &mut Header,
+    rows: impl Iterator<Item = &'a str>,
+) -> FxHashMap<String, String> {
+    let columns = header.position(&["id"]).zip(header.position(&["account"]));
+    let Some((id, account)) = columns else { return FxHashMap::default() };
+    let pair = |line| {
+        let cells = header.split(line);
+        let cell = |at: usize| Some(cells.get(at)?.trim().to_owned()).filter(|it| !it.is_empty());
+        cell(id).zip(cell(account))
+    };
+    rows.filter_map(pair).collect()
 }
 
 fn parent_by_depth(

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::scenario::Scenario;
 use crate::service::{Comparison, Refusal, Study, Summary, Sweep, SweepRow, Trial};
 
 const UNCONFIRMED: &str = "no verdict yet: the cluster's size and limits are guessed from the \
@@ -56,7 +55,7 @@ impl Plan {
             Self::Sweep(sweep) => [sweep.baseline_trials(), sweep.trials(stage)?].concat(),
             Self::Ahead(study) => study.trials()?.into_iter().step_by(2).collect(),
         };
-        match trials.iter().any(|trial| is_guessed(&trial.scenario)) {
+        match trials.iter().any(|trial| trial.scenario.has_guessed_cluster()) {
             true => Err(Refusal(UNCONFIRMED.into())),
             false => Ok(trials),
         }
@@ -75,8 +74,4 @@ impl Plan {
             Self::Ahead(_) => {}
         }
     }
-}
-
-fn is_guessed(scenario: &Scenario) -> bool {
-    scenario.trace.as_ref().is_some_and(|source| source.cluster_unconfirmed)
 }

@@ -23,11 +23,8 @@ const IDLE_MS: u32 = 1_000;
 const GRACE_MS: u32 = 500;
 /// Each report of progress redraws the page.
 const REPORT_MS: f64 = 150.0;
-/// In rows of an account, some 300 bytes each. Its curves weigh as much as this many.
+/// As [`Trial::rows`] counts them.
 const KEPT_ROWS: usize = 60_000;
-const CURVE_ROWS: usize = 6;
-/// The totals and the job sizes, which outweigh a small tree.
-const CLUSTER_ROWS: usize = 10;
 
 thread_local! {
     /// Any worker may get any trial, so the baseline's results are kept here, where all arrive.
@@ -200,8 +197,7 @@ impl Job {
 
     fn receive(&self, turn: u32, (place, trial): &(usize, Trial), reply: Reply) {
         if let Ok(Answer::Summary(summary)) = &reply {
-            let rows = summary.figures.len() + trial.view.as_ref().map_or(0, |_| CURVE_ROWS);
-            let weight = rows * (trial.scenario.accounts.len() + CLUSTER_ROWS);
+            let weight = trial.rows(summary);
             KEPT.with_borrow_mut(|kept| kept.insert(trial.clone(), summary.clone(), weight));
         }
         if turn != self.0.now.borrow().turn {

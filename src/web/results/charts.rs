@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::figure::Figure;
 use crate::analysis::{Curves, View};
 use crate::charts::curves::{self, Score, Stack};
-use crate::service::{Answer, Request};
+use crate::service::{Answer, Request, Trial};
 use crate::web::committee::Overlay;
 use crate::web::outcome::{Shown, use_outcome};
 use crate::web::pool::{Pool, Reply};
@@ -26,8 +26,7 @@ pub fn Charts() -> Html {
     let (store, outcome) = (use_store(), use_outcome());
     let (overlay, shown) = (Overlay::of(&outcome), outcome.curves);
     let watch = use_watch();
-    let finer =
-        use_finer(shown.clone().filter(|it| watch.zoom.is_some() && it.transition.is_none()));
+    let finer = use_finer(shown.clone().filter(|_| watch.zoom.is_some()));
     // A phone has room for one chart.
     let chosen = use_state_eq(|| 0);
     let accounts = shown.iter().flat_map(|shown| &shown.value.accounts);
@@ -114,14 +113,19 @@ fn use_finer(coarse: Option<Shown<Curves>>) -> Option<Shown<Curves>> {
     use_effect_with(due, move |due| {
         if let Some(coarse) = due.clone() {
             let view = View { parent: Some(coarse.value.parent.clone()), points: FINER_POINTS };
-            let done = move |reply: Reply| {
-                if let Ok(Answer::Curves(curves)) = reply {
-                    let mut finer = coarse.clone();
-                    finer.value = curves.into();
-                    setter.set(Some((coarse.clone(), finer)));
-                }
+            let request = match coarse.transition.clone() {
+                Some(trial) => Request::Trial(Trial { view: Some(view), ..trial }),
+                None => Request::Curves { scenario, view },
             };
-            pool.ask("finer", Request::Curves { scenario, view }, done.into());
+            let done = move |reply: Reply| {
+                let curves = match reply {
+                    Ok(Answer::Curves(curves)) => Some(*curves),
+                    Ok(Answer::Summary(summary)) => summary.curves.clone(),
+                    _ => None,
+                };
+                setter.set(curves.map(|curves| (coarse.clone(), coarse.with(curves))));
+            };
+            pool.ask("finer", request, done.into());
         }
         move || pool.cancel("finer")
     });
