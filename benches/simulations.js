@@ -54,7 +54,7 @@ async function timeRuns({ scenario, trace, seeds }) {
   for (let run = -2; run <= seeds; run++) {
     // Another seed is another scenario, so nothing is answered from a cache.
     scenario.seed = run > 0 ? run : 1000 - run;
-    const curves = await time({ Curves: { scenario, view: { points: 336 } } });
+    const curves = await time({ Curves: { scenario, view: { points: 168 } } });
     const followed = curves + (await time({ Figures: { scenario } }));
     if (run > 0) runs.push({ curves, followed });
   }

@@ -20,7 +20,7 @@ pub use axis::{moment_label, round_top};
 pub use canvas::escape;
 pub use ink::Ink;
 pub use intervals::{intervals, intervals_sheet};
-pub use plot::{Frame, plot};
+pub use plot::{Frame, plot, plot_in_layers};
 pub use sheet::{Sheet, csv, csv_text, decimal};
 pub use sketch::Drawing;
 pub use standalone::{document, inner_width, standalone};
@@ -31,7 +31,7 @@ use std::ops::Range;
 use crate::scenario::Time;
 
 /// Finer steps are merged, so that a pinch redraws no more than the whole period does.
-const MOST_STEPS_ZOOMED: usize = 336;
+const MOST_STEPS_ZOOMED: usize = 168;
 
 /// Values over time.
 #[derive(Clone, Debug, Default, PartialEq)]

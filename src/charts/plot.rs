@@ -42,6 +42,18 @@ impl Frame {
 }
 
 pub fn plot(chart: &Chart, frame: Frame) -> String {
+    paint(chart, frame, |painter| {
+        painter.axes();
+        painter.content();
+    })
+}
+
+/// The axes, and what goes over them. Axes seldom change, and a browser is slow to lay out their text.
+pub fn plot_in_layers(chart: &Chart, frame: Frame) -> [String; 2] {
+    [paint(chart, frame, |it| it.axes()), paint(chart, frame, |it| it.content())]
+}
+
+fn paint(chart: &Chart, frame: Frame, draw: fn(&mut Painter)) -> String {
     let Frame { width, height, type_size } = frame;
     let steps = |pixels: f64| (pixels * STEPS_PER_PIXEL).round() as i32;
     let svg = RefCell::new(format!(
@@ -57,9 +69,7 @@ pub fn plot(chart: &Chart, frame: Frame) -> String {
         (steps(left)..steps(right), steps(bottom)..steps(top)),
     ));
     let mut painter = Painter { chart, frame, svg: &svg, area, overlay: String::new() };
-    painter.axes();
-    painter.all_series();
-    painter.rules();
+    draw(&mut painter);
     format!("{}</g>{}</svg>", svg.borrow(), painter.overlay)
 }
 
@@ -101,6 +111,11 @@ impl Painter<'_> {
                 self.text(&tick.label, (along(tick.label_time), 0.0), (0.0, 1.45));
             }
         });
+    }
+
+    fn content(&mut self) {
+        self.all_series();
+        self.rules();
     }
 
     fn all_series(&mut self) {

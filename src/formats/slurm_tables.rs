@@ -17,6 +17,7 @@ impl SlurmTable {
 }
 
 /// `sshare -a -l`.
+#[inline(never)]
 pub fn sshare(scheduler: &Scheduler) -> SlurmTable {
     let scenario = scheduler.scenario();
     let fair_tree = scenario.priority.algorithm == Algorithm::FairTree;

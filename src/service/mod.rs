@@ -176,7 +176,9 @@ impl Service {
             }
             None => workload::generate(scenario, Time::from(scenario.days) * DAY + FOLLOW),
         });
-        let weight = workload.jobs.len() + workload.history.len() + scenario.accounts.len();
+        // What a trace records of a job takes about twice the memory of the job.
+        let jobs = workload.jobs.len() + 2 * workload.recorded.len();
+        let weight = jobs + workload.history.len() + scenario.accounts.len();
         self.workloads.insert(scenario.clone(), workload.clone(), weight);
         Ok(workload)
     }

@@ -83,7 +83,7 @@ fn Live(props: &Props) -> Html {
 
 #[component]
 fn Parts(props: &Props) -> Html {
-    let (store, Outcome { curves, week, halt, .. }) = (use_store(), use_outcome());
+    let (store, Outcome { curves, week, halt, is_following, .. }) = (use_store(), use_outcome());
     let (Props { exhibit, task }, scenario) = (props, &store.work.scenario);
     let picture = exhibit.picture;
     let chart = use_memo(curves.clone(), |curves| {
@@ -118,7 +118,7 @@ fn Parts(props: &Props) -> Html {
             if exhibit.goal.is_some() {
                 {goal(task, progress.unwrap_or_default())}
             }
-            <div class="charts" aria-busy={(!is_current).to_string()}>
+            <div class={classes!("charts", is_following.then_some("following"))} aria-busy={(!is_current).to_string()}>
                 if let Some((chart, note)) = Option::clone(&chart) {
                     <Figure
                         title={picture.name()}

@@ -15,8 +15,8 @@ use crate::analysis::{Curves, View};
 use crate::scenario::Scenario;
 use crate::service::{Answer, Request, Sampling, Trial, Week};
 
-/// Half-hours, in a week.
-pub const POINTS: u32 = 336;
+/// Hours, in a week: about three pixels each. Zooming asks for more.
+pub const POINTS: u32 = 168;
 /// Figures need the jobs followed past the end, so during a drag they wait for the hand to pause.
 const PAUSE_MS: u32 = 80;
 /// A run that newer input has overtaken may go on this long: a new worker must draw its jobs again.
@@ -31,6 +31,8 @@ pub struct Outcome {
     pub comparing: Option<Comparing>,
     /// How far a slow run of the settings on show is, from 0 to 1.
     pub part_done: Option<f64>,
+    /// Whether a slider is held and the curves keep up with it.
+    pub is_following: bool,
     /// Why they have no figures and will get none, as a sentence.
     pub halt: Option<String>,
     /// Stops their run, or starts it again.
@@ -155,7 +157,8 @@ pub fn use_simulation(store: &Store, pool: &Pool) -> Outcome {
     });
     let part_done = reported.as_ref().filter(|it| it.0 == *scenario).map(|(_, part)| *part);
     let (curves, week) = ((*curves).clone(), (*week).clone());
-    Outcome { curves, week, comparing: None, part_done, halt, toggle }
+    let is_following = store.is_dragging && part_done.is_none();
+    Outcome { curves, week, comparing: None, part_done, is_following, halt, toggle }
 }
 
 /// The period on show, if it starts under the baseline and changes on a chosen day.

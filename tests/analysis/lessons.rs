@@ -27,7 +27,8 @@ fn exhibit(block: &str, moves: &str) -> Exhibit {
 
 fn progress(exhibit: Exhibit) -> Progress {
     let (mut service, scenario) = (Service::default(), Arc::new(exhibit.scenario));
-    let curves = service.curves(&scenario, &View { parent: exhibit.parent, points: 336 }).unwrap();
+    let curves =
+        service.curves(&scenario, &View { parent: exhibit.parent, ..View::default() }).unwrap();
     exhibit.goal.unwrap().progress(&service.week(&scenario).unwrap().figures, &curves)
 }
 

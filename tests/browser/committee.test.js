@@ -126,7 +126,7 @@ test("a change from a chosen day leaves the days before it as they were", async 
   const answers = await page.evaluate(() => globalThis.traffic.map((it) => JSON.parse(it.answer ?? "{}").Ok));
   const before = answers[0].Curves.in_use;
   const during = answers.map((it) => it?.Summary?.curves?.in_use).find((it) => it?.length === before.length);
-  assert.deepEqual(during.slice(0, 3 * 48), before.slice(0, 3 * 48));
+  assert.deepEqual(during.slice(0, 3 * 24), before.slice(0, 3 * 24));
   assert.notDeepEqual(during, before);
   // The most that one account holds is over the new ceiling on the third day, and not on the last.
   await button(page, "Watch").click();

@@ -160,8 +160,8 @@ test("a main chart's CSV has a column for each account", async () => {
   await figure(page, "Utilization").getByRole("button", { name: /^Table and downloads/ }).click();
   const [headings, ...rows] = String(await save(page, "CSV")).trim().split("\r\n");
   assert.match(headings, /^Time,Hours from the start,alder,birch,/);
-  assert.equal(rows.length, 336);
-  assert.match(rows[335], /^Sun 23:30,167.5,/);
+  assert.equal(rows.length, 7 * 24);
+  assert.match(rows.at(-1), /^Sun 23:00,167,/);
 });
 
 test("every view fits a phone's width, and a desktop's height", async () => {

@@ -10,6 +10,7 @@ use crate::scenario::Time;
 use crate::scheduler::{IdleCause, Scheduler};
 
 /// The spells cover the span, as far as it lies within the period.
+#[inline(never)]
 pub fn idle_spells(replay: &mut Replay, node: u32, span: &Range<Time>) -> Vec<Spell> {
     let end = span.end.min(replay.horizon);
     let mut scheduler = replay.at(span.start.max(0)).clone();

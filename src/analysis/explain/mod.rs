@@ -1,4 +1,6 @@
 //! Answers to "why?", read from the scheduler as a run is replayed. Nothing here is estimated.
+//!
+//! Each answer is `#[inline(never)]`: a browser compiles a function whole, when it is first called.
 
 mod idle;
 mod jobs;

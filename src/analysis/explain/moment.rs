@@ -38,6 +38,7 @@ pub struct IdleNode {
 }
 
 /// Lists at most `most` waiting jobs, and as many running ones.
+#[inline(never)]
 pub fn moment(scheduler: &Scheduler, most: u32) -> Moment {
     let labeller = Labeller::new(scheduler);
     let waiting = scheduler.waiting();

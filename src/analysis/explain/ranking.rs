@@ -42,6 +42,7 @@ pub struct Step {
     pub about: Vec<usize>,
 }
 
+#[inline(never)]
 pub fn ranking(scheduler: &Scheduler) -> Ranking {
     let (scenario, shares) = (scheduler.scenario(), scheduler.shares());
     let algorithm = scenario.priority.algorithm;

@@ -66,6 +66,7 @@ impl Story {
 }
 
 /// `None` if there is no such job.
+#[inline(never)]
 pub fn story(replay: &mut Replay, job: u32) -> Option<Story> {
     let submitted = *replay.workload.jobs.get(job as usize)?;
     let (eligible, last) = (submitted.eligible, replay.last_moment());

@@ -109,6 +109,7 @@ impl Timeline {
 }
 
 /// The scheduler must be at the horizon. `names` are those of all the nodes.
+#[inline(never)]
 pub fn timeline(scheduler: &Scheduler, names: Vec<String>) -> Timeline {
     let Labeller { tree, machine } = Labeller::new(scheduler);
     let amount = |gpus: u32, cpus: u32| if machine.unit == Unit::Gpu { gpus } else { cpus };

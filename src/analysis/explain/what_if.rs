@@ -50,6 +50,7 @@ pub struct Recovery {
 }
 
 /// When the job would start if submitted then, and then the same with one thing changed.
+#[inline(never)]
 pub fn starts(replay: &mut Replay, time: Time, probe: &Probe) -> Result<Vec<Start>, String> {
     if !(1..=LARGEST_PROBE).contains(&probe.size) {
         return Err("the size must be a whole number from 1 to 1,000,000".into());
@@ -185,6 +186,7 @@ fn usual_request<'a>(
 
 /// A user's factor, or with no user the mean of an account's, if they submit nothing after `time`.
 /// What they have already submitted goes on. `None` if there is no such account or user.
+#[inline(never)]
 pub fn recovery(
     replay: &mut Replay,
     time: Time,

@@ -94,8 +94,9 @@ pub fn Charts() -> Html {
     };
     let setter = chosen.setter();
     let is_busy = !shown.is_of(&store.work.scenario);
+    let class = classes!("charts", outcome.is_following.then_some("following"));
     html! {
-        <section class="charts" aria-label="Charts" aria-busy={is_busy.to_string()}>
+        <section {class} aria-label="Charts" aria-busy={is_busy.to_string()}>
             {switch("tabs", "Chart", &TITLES, Some(*chosen), (move |it| setter.set(it)).into())}
             {for notes.into_iter().zip(switches).enumerate().map(figure)}
         </section>

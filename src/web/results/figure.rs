@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::analysis::words::number;
-use crate::charts::{Chart, Form, Frame, Series, moment_label, plot};
+use crate::charts::{Chart, Form, Frame, Series, moment_label, plot_in_layers};
 use crate::scenario::Time;
 use crate::web::exports::Exports;
 use crate::web::surface::{Point, Surface, use_size};
@@ -45,7 +45,12 @@ pub fn Figure(props: &Props) -> Html {
             Chart { top: *top, ..chart.within(zoom.as_ref().unwrap_or(&chart.span)) }
         });
     let svg = use_memo((chart.clone(), frame), |(chart, frame)| {
-        (frame.width > 0).then(|| Html::from_html_unchecked(plot(chart, *frame).into()))
+        let layers = (frame.width > 0).then(|| plot_in_layers(chart, *frame));
+        layers
+            .into_iter()
+            .flatten()
+            .map(|it| Html::from_html_unchecked(it.into()))
+            .collect::<Html>()
     });
 
     let span = &chart.span;
@@ -84,7 +89,7 @@ pub fn Figure(props: &Props) -> Html {
                 on_pick={props.on_pick.reform(|point: Point| point.time)}
                 tip={watch.hover.and_then(|time| tip(&chart, along(time))).unwrap_or_default()}
             >
-                <div class="drawing" aria-hidden="true">{Option::clone(&svg)}</div>
+                <div class="drawing" aria-hidden="true">{Html::clone(&svg)}</div>
             </Surface>
         </figure>
     }

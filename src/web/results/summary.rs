@@ -44,7 +44,7 @@ pub fn Summary() -> Html {
             <p role="status" class={classes!(comparison.map(|_| "judged"))}>{outcome.sentence()}</p>
             {for comparing.map(|comparing| grounds(&store, comparing, warnings))}
             <dl>{for headlines().zip(Metric::HEADLINES).map(headline)}</dl>
-            {(!is_current || is_halted).then(|| run_status(&store, &outcome))}
+            {(!is_current && !outcome.is_following || is_halted).then(|| run_status(&store, &outcome))}
             <div class="help caption" hidden={week.is_none()}>
                 {format!("In the {period} shown")}
                 {comparison.map(|_| "; changes average all runs")}{". "}
