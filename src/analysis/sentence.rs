@@ -27,12 +27,20 @@ impl Figures {
             sentences.push(format!("Still waiting 14 days later: {}.", count(stuck, "job")));
         }
         if self.backlog.growing {
+            let (from, to) = (self.backlog.opening_gpu_hours, self.backlog.closing_gpu_hours);
+            // The trend is judged over a week, and a shorter period may go against it.
+            let shown = match to > from {
+                true => format!(
+                    "from {} to {} {}-hours here",
+                    number(from),
+                    number(to),
+                    self.unit.name()
+                ),
+                false => "over the week up to the end of this period".into(),
+            };
             sentences.push(format!(
                 "Work arrives faster than it is served: at this rate the backlog grows without \
-                 end (from {} to {} {}-hours here).",
-                number(self.backlog.opening_gpu_hours),
-                number(self.backlog.closing_gpu_hours),
-                self.unit.name(),
+                 end ({shown})."
             ));
         }
         sentences

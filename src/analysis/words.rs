@@ -82,3 +82,8 @@ pub fn list(names: &[String], noun: &str) -> String {
         [rest @ .., last] => format!("{} and {last}", rest.join(", ")),
     }
 }
+
+/// Of a GPU type that stands beside others.
+pub fn type_name(name: &str) -> &str {
+    if name.is_empty() { "untyped" } else { name }
+}

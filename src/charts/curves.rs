@@ -1,7 +1,7 @@
 //! The three charts of a run.
 
 use super::{Chart, Form, Ink, Rule, Series};
-use crate::analysis::words::number;
+use crate::analysis::words::{number, type_name};
 use crate::analysis::{AccountCurves, Curves};
 
 /// Level FS has no upper bound, and what matters happens near 1.
@@ -52,7 +52,7 @@ pub fn utilization(curves: &Curves, stack: Stack, isolated: &[String]) -> Chart 
             series
         }
         Stack::GpuType => (curves.gpu_types.iter())
-            .map(|each| (if each.name.is_empty() { "untyped" } else { &each.name }, &each.in_use))
+            .map(|each| (type_name(&each.name), &each.in_use))
             .enumerate()
             .map(layer)
             .collect(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::input::{Input, warn_of_guess};
 use super::output::{heading, print_json, print_table, printable};
-use crate::analysis::words::{count, duration, number, percent};
+use crate::analysis::words::{count, duration, number, percent, type_name};
 use crate::analysis::{Figures, Metric, RecordedFigures, Waits};
 use crate::scenario::ROOT;
 use crate::service::{Service, Week};
@@ -66,7 +66,8 @@ fn overview(week: &Week) -> Vec<Vec<String>> {
         week.headlines.iter().map(|each| vec![each.label.clone(), each.text.clone()]).collect();
     if figures.gpu_types.len() > 1 {
         let types = figures.gpu_types.iter();
-        let types = types.map(|each| format!("{} {}", each.name, percent(each.utilization)));
+        let types =
+            types.map(|each| format!("{} {}", type_name(&each.name), percent(each.utilization)));
         rows[0][1] += &format!(" ({})", types.collect::<Vec<_>>().join(", "));
     }
     rows[3][1] += &format!(" ({} repays past over-use)", percent(figures.share_gap_repaid));

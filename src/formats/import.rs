@@ -176,6 +176,8 @@ impl<'a> Sorted<'a> {
                 }
             },
             other => {
+                // Mail and web pages keep indentation with these.
+                let text = Cow::from(text.replace('\u{a0}', " "));
                 match other {
                     Kind::Conf => self.confs.push((name, text)),
                     Kind::Dump => self.dumps.push((name, text)),

@@ -123,7 +123,13 @@ impl Header {
                 if let (&[byte], true) = (separator.as_bytes(), line.contains('"')) {
                     let build = || Box::new(ReaderBuilder::new().delimiter(byte).build());
                     let reader = reader.get_or_insert_with(build);
-                    let cells = fitted(split_quoted(line, reader));
+                    let mut cells = split_quoted(line, reader);
+                    // A spreadsheet that took each line for one cell quotes those with a comma.
+                    if let ([whole], "|") = (&cells[..], separator.as_str()) {
+                        let parts = split_plain(whole, separator, width).into_iter();
+                        cells = parts.map(|cell| cell.into_owned().into()).collect();
+                    }
+                    let cells = fitted(cells);
                     // Slurm does not quote, so a quote in its output may be part of a job's name.
                     if cells.len() == width || separator != "|" || width == 0 {
                         return cells;
@@ -138,9 +144,9 @@ impl Header {
         if text.len() > 16_384 {
             return Vec::new();
         }
-        let is_ruler = below.contains("--") && below.chars().all(|mark| "-. ".contains(mark));
+        let is_ruler = below.contains("--") && below.chars().all(|mark| "-. \u{a0}".contains(mark));
         // Whatever follows the first name may be the separator that `--delimiter` chose.
-        let in_name = |letter: char| letter.is_alphanumeric() || " _\"".contains(letter);
+        let in_name = |letter: char| letter.is_alphanumeric() || " \u{a0}_\"".contains(letter);
         let chosen = text.trim_start_matches(in_name).split(in_name).next().unwrap_or_default();
         let separated = ["|", "\t", ",", ";", chosen]
             .into_iter()

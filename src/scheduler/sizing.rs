@@ -175,7 +175,7 @@ impl Sizing {
             Memory::PerCpu(each) => each.saturating_mul(cpus),
             Memory::PerGpu(each) => each.saturating_mul(gpus),
         };
-        (memory_mib <= installed.memory_mib).then_some(Resources { cpus, gpus, memory_mib })
+        (memory_mib <= kind.most_memory_mib).then_some(Resources { cpus, gpus, memory_mib })
     }
 
     /// How many units fit in `free`, on a node known to have room for one.

@@ -137,3 +137,40 @@ fn usage_of_accounts_alone_takes_the_place_of_an_invented_history() {
     let histories: Vec<f64> = scenario.appetites().map(|(_, it)| it.history.week).collect();
     assert_eq!((scenario.accounts[1].association.raw_usage, histories), (900.0, vec![0.0; 2]));
 }
+
+#[test]
+fn a_pasted_listing_keeps_its_tree() {
+    let clean = "Account|User|RawShares|RawUsage\nroot|||30\n sci||5|30\n  phys||2|30\n   phys|ann|1|30\n art||4|0\n";
+    let ruled = "Account   User  RawShares  RawUsage\n-------  -----  ---------  --------\n\
+                 root                             30\n sci                    5        30\n\
+                 \x20 phys                  2        30\n art                    4         0\n";
+    let each_line = |change: &dyn Fn(&str) -> String| clean.lines().map(change).collect::<String>();
+    for pasted in [
+        clean.replace("  ", "\u{a0} "),
+        clean.replace(' ', "\u{a0}"),
+        each_line(&|line| format!("    {line}\n")),
+        each_line(&|line| format!("\"{line}\"\n")),
+        ruled.replace("  ", "\u{a0} "),
+    ] {
+        let accounts = read(&[&pasted]).scenario.accounts;
+        let tree = [("root", ""), ("art", "root"), ("sci", "root"), ("phys", "sci")];
+        assert!(accounts.iter().map(|it| (&*it.name, &*it.parent)).eq(tree), "{pasted}");
+    }
+}
+
+#[test]
+fn a_row_that_a_spreadsheet_quoted_whole_is_split() {
+    let text =
+        "Name|Priority|Flags|MaxWall|\nnormal|0|||\n\"big|10|DenyOnLimit,NoDecay|01:00:00|\"";
+    let qos = read(&[text]).scenario.qos;
+    let big = qos.iter().find(|it| it.name == "big").unwrap();
+    assert_eq!((big.priority, big.flags.len()), (10, 2));
+}
+
+#[test]
+fn a_prompt_may_follow_a_dump_but_a_broken_line_may_not() {
+    let dump = "Cluster - 'c':Fairshare=1\nParent - 'root'\nAccount - 'a':Fairshare=5\n";
+    let accounts = read(&[&format!("{dump}[me@login1 ~]$ ")]).scenario.accounts;
+    assert_eq!(accounts[1].association.shares, Shares::Count(5));
+    assert_refused(&[&format!("{dump}Acount - 'b'")], "not a line of a dump");
+}

@@ -1,5 +1,6 @@
 use fairshare_explorer::formats::host_list::node_names;
 use fairshare_explorer::scenario::{Algorithm, Duration, Enforce, Memory, Scenario, Tres};
+use fairshare_explorer::service::Service;
 
 use crate::{assert_refused, read, recorded};
 
@@ -160,4 +161,20 @@ fn short_lines_that_name_millions_of_nodes_are_refused() {
     let sets: String = (0..300).map(|set| format!("NodeSet=s{set} Feature=a\n")).collect();
     let text = format!("NodeName=n[1-20000]\n{sets}PartitionName=p Nodes=s[0-299]");
     assert_refused(&[&text], "line 302: PartitionName: these lines name more than 4000000 nodes");
+}
+
+#[test]
+fn memory_is_never_short_where_no_node_says_how_much_it_has() {
+    for settings in ["DefMemPerCPU=2000", "DefMemPerNode=2000\nSelectTypeParameters=CR_Core"] {
+        let conf =
+            format!("{settings}\nNodeName=n[1-4] CPUs=8\nPartitionName=p Nodes=ALL Default=YES");
+        let scenario = Scenario { days: 1, ..read(&[&conf]).scenario };
+        let jobs = Service::default().week(&scenario.into()).unwrap().figures.jobs;
+        assert!(jobs.started > 0 && jobs.impossible == 0, "{settings}: {jobs:?}");
+    }
+}
+
+#[test]
+fn a_template_is_named_as_one() {
+    assert_refused(&["NodeName={{ node }} CPUs=8\nPartitionName=p Nodes=ALL"], "template");
 }

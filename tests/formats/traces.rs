@@ -266,3 +266,33 @@ fn chunks_and_storage_change_nothing() {
     assert!(Trace::from_bytes(&whole.to_bytes()).unwrap() == whole);
     assert!(Trace::from_bytes(&whole.to_bytes()[..1000]).is_err());
 }
+
+#[test]
+fn steps_are_left_out_without_a_job_id_or_else_refused() {
+    let row = |first: &str, submit: &str| {
+        format!("{first}|2027-01-13T{submit}|2027-01-13T09:01:00|01:00:00|cpu=8,node=1|COMPLETED\n")
+    };
+    let table = |first: &str, rows: [String; 3]| {
+        format!("{first}|Submit|Start|Elapsed|AllocTRES|State\n{}", rows.concat())
+    };
+    // The last has no user either, but it waited, which no step does.
+    let rows = [row("ann", "09:00:00"), row("", "09:01:00"), row("", "09:00:30")];
+    let submits: Vec<_> = jobs(&table("User", rows)).jobs.iter().map(|job| job.submit).collect();
+    assert_eq!((submits.len(), submits[1] - submits[0]), (2, 30));
+    let rows = [row("sim", "09:00:00"), row("batch", "09:01:00"), row("extern", "09:01:00")];
+    assert_refused(&[&table("JobName", rows)], "steps cannot be told from jobs");
+    let steps = [row("7.batch", "09:01:00"), row("7.extern", "09:01:00"), row("7.0", "09:01:00")];
+    assert_refused(&[&table("JobID", steps)], "only steps");
+}
+
+#[test]
+fn a_job_that_ran_with_no_allocation_recorded_has_the_size_that_it_asked_for() {
+    let header = "JobID|User|Submit|Start|Elapsed|Timelimit|ReqTRES|AllocTRES|State";
+    let times = "2027-01-13T09:00:00|2027-01-13T09:01:00|01:00:00";
+    let read =
+        jobs(&format!("{header}\n1|ann|{times}|1.5 days|cpu=8,gres/gpu=2,node=1||COMPLETED"));
+    let job = read.jobs[0];
+    assert_eq!((job.run_time, job.time_limit), (Duration(3600), Some(Duration(36 * 3600))));
+    assert_eq!(read.requests[job.request as usize].gpu_count(), 2);
+    assert_refused(&[&format!("{header}\n1|ann|{times}|60 minutes|||COMPLETED")], "has a size");
+}

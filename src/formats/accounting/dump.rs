@@ -16,8 +16,12 @@ pub fn is_dump(text: &str) -> bool {
 pub fn read_dump(text: &str, database: &mut Database, notes: &mut Notes) -> Result<()> {
     let mut parent = ROOT.to_owned();
     let content = lines(text).filter(|(_, it)| !is_blank(it) && !it.trim_start().starts_with('#'));
-    // A prompt or a title may come first.
-    for (number, line) in content.skip_while(|(_, line)| statement(line).is_none()) {
+    // A prompt or a title may come first, and a prompt last.
+    let mut content: Vec<_> = content.skip_while(|(_, line)| statement(line).is_none()).collect();
+    content.pop_if(|(_, line)| {
+        statement(line).is_none() && line.contains(['$', '#', '%', '>']) && !line.contains('=')
+    });
+    for (number, line) in content {
         let mut read = || {
             let (kind, rest) = statement(line).ok_or_else(|| {
                 "this is not a line of a dump, such as: Account - 'lab':Fairshare=10".to_owned()

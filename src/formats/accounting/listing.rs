@@ -172,7 +172,8 @@ pub fn read_listing(
             }
             let indented = raw(&["account"]).map_or(0, |cell| cell.len() - cell.trim_start().len());
             // Names that are aligned to the right say nothing about depth.
-            let is_tree = ancestors.first().is_none_or(|(depth, name)| *depth <= 1 && name == ROOT);
+            let is_tree = (ancestors.first())
+                .is_none_or(|(depth, name)| (*depth <= 1 || separator.is_some()) && name == ROOT);
             let by_depth = parent_by_depth(&mut ancestors, indented, account).filter(|_| is_tree);
             // As in /science/lab/. One that is cut short lacks its last stroke.
             let lineage = cell(&["lineage"]).strip_suffix('/').and_then(|it| it.rsplit('/').nth(1));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::syntax::{included_path, includes, is_shown, logical_lines, pairs, shown_lines};
 use crate::formats::error::quoted;
 use crate::formats::notes::listed;
-use crate::formats::{Error, Notes, Result, base_name};
+use crate::formats::{Error, Notes, Result, base_name, commands};
 use crate::scenario::order::sorted_by_key;
 
 /// Real sites have a handful; this stops includes that multiply.
@@ -183,6 +183,10 @@ impl<'a> Conf<'a> {
         }
         let first = pairs.first().map(|(key, _)| canonical(key)).unwrap_or_default();
         let owns_line = ["nodename", "partitionname", "nodeset"].contains(&first.as_str());
+        if text.contains("{{") && !shown && (owns_line || is_modelled(&first)) {
+            let cause = format!("this is a template. In its place, export: {}", commands::CONFIG);
+            return Err(record.entries[&first].error(&cause));
+        }
         if has_stray_words && !shown && (owns_line || is_modelled(&first)) {
             let cause = "a value has a space in it. Remove the space, or put the value in quotes";
             return Err(record.entries[&first].error(cause));

@@ -1,12 +1,12 @@
 //! What the first rows of a table show about how it is written.
 
 use super::columns::{Columns, DATE_ORDER, Field, Mapping};
-use super::row::{has_two_parts, is_missing};
+use super::row::{OF_JOBS_ONLY, has_two_parts, is_missing};
 use crate::formats::error::quoted;
 use crate::formats::numbers::{DecimalMark, decimal};
 use crate::formats::table::{Cells, Header, is_blank, lines};
 use crate::formats::time_stamp::{self, DateOrder};
-use crate::formats::{Error, Need, Result};
+use crate::formats::{Error, Need, Result, commands};
 
 const MOMENTS: [Field; 4] = [Field::Submit, Field::Eligible, Field::Start, Field::End];
 
@@ -61,6 +61,17 @@ impl<'a> Sample<'a> {
                 "{text} may have its day or its month first. Choose (--column dates=day-first, or month-first)"
             );
             Err(Error::at(number, cause).needing(Need::DateOrder))
+        })
+    }
+
+    /// Refuses steps that could not be told from jobs, and so would be counted as more load.
+    pub fn check_steps(&self, header: &Header, mapping: &Mapping) -> Result<()> {
+        let can_tell = OF_JOBS_ONLY.iter().chain([&Field::Id]).any(|&field| mapping.has(field));
+        let names = Vec::from_iter(header.position(&["jobname"]).filter(|_| !can_tell));
+        let step = self.values(&names).find(|(_, name)| ["batch", "extern"].contains(name));
+        step.map_or(Ok(()), |(number, _)| {
+            let cause = "this is a step, and with no JobID steps cannot be told from jobs";
+            Err(Error::at(number, format!("{cause}. Export with: {}", commands::JOBS)))
         })
     }
 

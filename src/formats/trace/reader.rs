@@ -90,7 +90,7 @@ impl TraceReader {
     pub fn finish(mut self) -> Result<Trace> {
         self.close().map_err(|error| error.in_file(&self.file))?;
         if self.trace.rows.is_empty() {
-            let cause = format!("there are no jobs in this file. Export with: {}", commands::JOBS);
+            let cause = format!("{}. Export with: {}", self.tally.why_empty(), commands::JOBS);
             return Err(Error::new(cause).in_file(&self.file));
         }
         self.tally.add_to(&mut self.trace.notes);

@@ -53,6 +53,7 @@ impl Records {
         let sample = Sample::new(&mut header, head);
         let mapping = Mapping::new(&header, &sample, chosen)?;
         sample.check_times(&header, &mapping)?;
+        sample.check_steps(&header, &mapping)?;
         let numbers = mapping.positions_of(&NUMBERS);
         let decimal_mark = sample.decimal_mark(&header, &numbers);
         let date_order = sample.date_order(&mapping, chosen)?;

@@ -12,10 +12,17 @@ use crate::formats::numbers::{decimal, not_a};
 use crate::formats::time_stamp::{self, DateOrder};
 use crate::formats::values::is_one_of;
 use crate::formats::{MAX_JOBS, Notes};
-use crate::scenario::{Duration, HOUR};
+use crate::scenario::{DAY, Duration, HOUR, MINUTE};
 use crate::workload::Outcome;
 
 pub type Result<T> = std::result::Result<T, String>;
+
+/// `sacct` leaves these empty for a step.
+pub const OF_JOBS_ONLY: [Field; 5] =
+    [Field::User, Field::Partition, Field::Qos, Field::TimeLimit, Field::RequestedTres];
+
+const UNITS: [(&str, i64); 5] =
+    [("day", DAY), ("hour", HOUR), ("minute", MINUTE), ("min", MINUTE), ("second", 1)];
 
 pub struct RowReader {
     pub mapping: Mapping,
@@ -23,6 +30,7 @@ pub struct RowReader {
     date_order: Option<DateOrder>,
     last_job: String,
     last_job_has_user: bool,
+    last_job_has_own_fields: bool,
 }
 
 /// What is kept from one file of a trace to the next.
@@ -31,6 +39,7 @@ pub struct Tally {
     cluster: String,
     steps: usize,
     dropped: usize,
+    sizeless: usize,
     pub stray_lines: usize,
 }
 
@@ -47,6 +56,20 @@ impl Tally {
         if self.dropped > 0 {
             let rows = counted(self.dropped, "row");
             notes.understand(format!("{rows} of finished jobs that never ran, left out"));
+        }
+        if self.sizeless > 0 {
+            let jobs = counted(self.sizeless, "job");
+            notes.assume(format!("{jobs} with no size, left out. ReqTRES gives it for every job"));
+        }
+    }
+
+    /// Why a trace that gave no job gave none.
+    pub fn why_empty(&self) -> &'static str {
+        match (self.sizeless, self.dropped, self.steps) {
+            (1.., ..) => "no job in this file has a size",
+            (_, 1.., _) => "no job in this file ever ran",
+            (.., 1..) => "this file has only steps, and none of their jobs",
+            _ => "there are no jobs in this file",
         }
     }
 
@@ -72,6 +95,10 @@ impl<'a> Values<'a> {
         self.0[field as usize]
     }
 
+    fn has_any(&self, fields: &[Field]) -> bool {
+        fields.iter().any(|&field| !self.get(field).is_empty())
+    }
+
     pub fn read<T>(&self, field: Field, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
         let text = Some(self.get(field)).filter(|text| !is_missing(text));
         text.map(read).transpose().map_err(|cause| format!("{}: {cause}", FIELDS[field as usize].0))
@@ -80,7 +107,14 @@ impl<'a> Values<'a> {
 
 impl RowReader {
     pub fn new(mapping: Mapping, date_order: Option<DateOrder>, tally: Tally) -> Self {
-        Self { mapping, tally, date_order, last_job: String::new(), last_job_has_user: false }
+        Self {
+            mapping,
+            tally,
+            date_order,
+            last_job: String::new(),
+            last_job_has_user: false,
+            last_job_has_own_fields: false,
+        }
     }
 
     pub fn read(&mut self, cells: &[Cow<str>], trace: &mut Trace) -> Result<()> {
@@ -89,12 +123,13 @@ impl RowReader {
             *value = position.and_then(|at| cells.get(at)).map_or("", |cell| cell.trim());
         }
         let id = values.get(Field::Id);
-        if self.is_step(id, values.get(Field::User)) {
+        if self.is_step(&values) {
             self.tally.steps += 1;
             return Ok(());
         }
         id.clone_into(&mut self.last_job);
         self.last_job_has_user = !values.get(Field::User).is_empty();
+        self.last_job_has_own_fields = values.has_any(&OF_JOBS_ONLY);
         self.tally.check_cluster(values.get(Field::Cluster))?;
         let mut shape = read_shape(&values, trace)?;
         shape.task_range = id.contains("_[").then(|| trace.intern(id));
@@ -103,7 +138,7 @@ impl RowReader {
             return Ok(());
         };
         if !shape.size().is_known() && !self.mapping.has(Field::Gpus) {
-            self.tally.dropped += 1;
+            self.tally.sizeless += 1;
             return Ok(());
         }
         let mut checksum = crc32fast::Hasher::new();
@@ -140,13 +175,19 @@ impl RowReader {
 
     /// `123.batch`, or `123.0` unless a spreadsheet made that of a job's own number. A spreadsheet
     /// also makes 123 of the step `123.0`.
-    fn is_step(&self, id: &str, user: &str) -> bool {
+    fn is_step(&self, values: &Values) -> bool {
+        let (id, user) = (values.get(Field::Id), values.get(Field::User));
         let is_sacct = self.mapping.has(Field::State) || self.mapping.has(Field::AllocatedTres);
+        if id.is_empty() {
+            // A step is submitted as it starts.
+            let start = values.get(Field::Start);
+            return is_sacct
+                && self.last_job_has_own_fields
+                && !values.has_any(&OF_JOBS_ONLY)
+                && (!self.mapping.has(Field::Start) || start == values.get(Field::Submit));
+        }
         let Some((job, step)) = id.split_once('.') else {
-            return user.is_empty()
-                && self.last_job_has_user
-                && id == self.last_job
-                && !id.is_empty();
+            return user.is_empty() && self.last_job_has_user && id == self.last_job;
         };
         job.starts_with(|first: char| first.is_ascii_digit())
             && (is_one_of(step, &["batch", "extern", "interactive"])
@@ -176,8 +217,9 @@ impl RowReader {
         let state = state(values.get(Field::State));
         // Older releases give a job that was cancelled while waiting that moment as its start.
         let lacks_allocation = if self.mapping.has(Field::AllocatedTres) {
+            let was_stopped = state == Some(State::Ended(Outcome::Cancelled)) || elapsed.is_none();
             values.get(Field::AllocatedTres).is_empty()
-                && (elapsed == Some(0) || !values.get(Field::RequestedTres).is_empty())
+                && (elapsed == Some(0) || was_stopped && values.has_any(&[Field::RequestedTres]))
         } else {
             state == Some(State::Ended(Outcome::Cancelled)) && elapsed == Some(0)
         };
@@ -225,10 +267,13 @@ pub fn has_two_parts(length: &str) -> bool {
     length.matches(':').count() == 1 && !length.contains('-')
 }
 
-/// In seconds. A bare number counts in `unit`.
+/// In seconds. A number with no word after it counts in `unit`.
 pub fn length(text: &str, unit: Option<i64>) -> Result<u32> {
     if !text.contains([':', '-']) {
-        let count = decimal(text).ok_or_else(|| not_a("a length of time", text))?;
+        let (count, word) = text.split_once(' ').unwrap_or((text, ""));
+        let named = UNITS.iter().find(|(name, _)| is_one_of(word.trim_end_matches('s'), &[name]));
+        let (count, unit) = named.map_or((text, unit), |(_, seconds)| (count, Some(*seconds)));
+        let count = decimal(count).ok_or_else(|| not_a("a length of time", text))?;
         let unit = unit.ok_or_else(|| {
             format!("{} has no unit. Name it, as in --column limit=NAME:minutes", quoted(text))
         })?;

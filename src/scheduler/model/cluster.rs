@@ -55,6 +55,8 @@ impl IndexMut<TresIndex> for Counts {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Kind {
     pub installed: Resources,
+    /// The most that one job may ask for.
+    pub most_memory_mib: u32,
     pub cpus_per_core: u32,
     pub gpu_type: Option<TresIndex>,
     pub weight: u32,
@@ -98,8 +100,12 @@ impl Cluster {
             let installed =
                 Resources { cpus: group.cpus, gpus: group.gpus, memory_mib: group.memory_mib };
             let gpu_type = cluster.tres_index(&Tres::GpuType(group.gpu_type.clone()));
+            let consumable = scenario.scheduling.consumable_memory;
+            // RealMemory's default of 1 says that nobody gave it, not that the node has none.
+            let is_unknown = !consumable && group.memory_mib == 1;
             let kind = Kind {
                 installed,
+                most_memory_mib: if is_unknown { u32::MAX } else { group.memory_mib },
                 cpus_per_core: group.cpus_per_core,
                 gpu_type,
                 weight: group.weight,
@@ -107,7 +113,6 @@ impl Cluster {
             let known = cluster.kinds.iter().position(|known| *known == kind);
             let position = known.unwrap_or(cluster.kinds.len());
             cluster.kinds.extend(known.is_none().then_some(kind));
-            let consumable = scenario.scheduling.consumable_memory;
             let memory_mib = if consumable { group.memory_mib } else { u32::MAX };
             let first = cluster.capacity.len() as u32;
             let end = first + group.count;

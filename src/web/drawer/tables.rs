@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use crate::analysis::SizeFigures;
-use crate::analysis::words::{duration, number, percent};
+use crate::analysis::words::{duration, number, percent, type_name};
 use crate::web::outcome::use_outcome;
 use crate::web::widgets::table;
 
@@ -13,13 +13,14 @@ pub fn Idle() -> Html {
     let figures = &week.value.figures;
     let unit = figures.unit.name();
     let causes = figures.idle.labelled().map(|(cause, part)| vec![cause.into(), percent(*part)]);
-    let types = figures.gpu_types.iter().filter(|each| !each.name.is_empty());
-    let types: Vec<_> = types.map(|it| vec![it.name.clone(), percent(it.utilization)]).collect();
+    let has_types = figures.gpu_types.iter().any(|each| !each.name.is_empty());
+    let types = figures.gpu_types.iter();
+    let types = types.map(|it| vec![type_name(&it.name).into(), percent(it.utilization)]);
     html! {
         <>
             {table(&format!("Why {unit}s stood idle."), &["Cause", "Part of the time"], causes.into())}
-            if !types.is_empty() {
-                {table("Run time does not depend on GPU type here.", &["Type", "In use"], types)}
+            if has_types {
+                {table("Run time does not depend on GPU type here.", &["Type", "In use"], types.collect())}
             }
         </>
     }
