@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::accounting::Database;
 use super::conf::{Conf, Selection, drop_untracked, read_nodes, read_partitions, read_settings};
+use super::error::quoted;
 use super::notes::{counted, listed};
 use super::trace::{self, Placement, Trace};
 use super::{Error, Notes, Result, commands, stand_ins, time_stamp};
@@ -171,8 +172,15 @@ fn apply_database(
     scenario: &mut Scenario,
     notes: &mut Notes,
 ) -> Result<()> {
-    if scenario.name.is_empty() {
+    // Exported commands name the cluster by this, and with no name they would change every cluster.
+    let names_cluster = database.has_accounts() && !database.cluster.is_empty();
+    if scenario.name.is_empty() || (names_cluster && !scenario.preset.is_empty()) {
         scenario.name.clone_from(&database.cluster);
+        scenario.summary.clear();
+        scenario.preset.clear();
+    } else if names_cluster && !database.is_of_cluster(&scenario.name) {
+        let (own, other) = (quoted(&scenario.name), quoted(&database.cluster));
+        notes.assume(format!("the accounts of the cluster {other} are also those of {own}"));
     }
     if !database.qos.is_empty() {
         // Jobs that name no QOS get this one.

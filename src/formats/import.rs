@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::accounting::{Database, Listing, read_dump, read_listing};
 use super::assemble::{Counts, Parts, assemble};
 use super::conf::{self, Conf};
+use super::joined;
 use super::kind::{self, Kind, is_trace};
 use super::link::{self, Link};
 use super::scenario_file::{self, Agenda, Document};
@@ -178,6 +179,7 @@ impl<'a> Sorted<'a> {
             other => {
                 // Mail and web pages keep indentation with these.
                 let text = Cow::from(text.replace('\u{a0}', " "));
+                joined::check_is_one_export(&text)?;
                 match other {
                     Kind::Conf => self.confs.push((name, text)),
                     Kind::Dump => self.dumps.push((name, text)),
@@ -212,6 +214,9 @@ impl<'a> Sorted<'a> {
         for (listing, header, (name, text)) in &mut self.listings {
             read_listing(*listing, header, text, &mut database, notes)
                 .map_err(|error| error.in_file(name))?;
+        }
+        if !self.dumps.is_empty() {
+            database.supply_normal_qos();
         }
         let names = self.listings.iter().filter(|it| it.0 != Listing::Qos).map(|it| it.2.0);
         database.file =

@@ -11,6 +11,7 @@ mod export;
 pub mod forms;
 pub mod host_list;
 mod import;
+mod joined;
 mod kind;
 pub mod link;
 mod not_modelled;

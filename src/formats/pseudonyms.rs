@@ -46,10 +46,9 @@ pub fn apply_together(scenarios: &mut [&mut Scenario], hide: Hide) {
     }
     users.remove(ROOT);
     let people: FxHashSet<String> = users.iter().map(|name| name.to_lowercase()).collect();
+    let lengths: BTreeSet<usize> = people.iter().map(String::len).collect();
     let is_hidden = |name: &String| {
-        let name = name.to_lowercase();
-        let mut parts = name.split(|letter: char| !letter.is_alphanumeric()).chain([name.as_str()]);
-        hide == Hide::UsersAndAccounts || parts.any(|part| people.contains(part))
+        hide == Hide::UsersAndAccounts || holds_any(&name.to_lowercase(), &people, &lengths)
     };
     let sources = scenarios.iter_mut().filter_map(|scenario| scenario.trace.as_mut());
     for source in sources.filter(|source| is_hidden(&source.file)) {
@@ -69,8 +68,25 @@ pub fn apply_together(scenarios: &mut [&mut Scenario], hide: Hide) {
     }
 }
 
-pub(super) fn is_pseudonym(user: &str) -> bool {
-    user.strip_prefix("user-").is_some_and(|number| number.parse::<u32>().is_ok())
+/// As in `pi_j.smith` or `smithlab`. A very short name counts only as a word of its own.
+fn holds_any(text: &str, names: &FxHashSet<String>, lengths: &BTreeSet<usize>) -> bool {
+    const SHORTEST_IN_A_WORD: usize = 4;
+    let holds = |start: usize, length: usize| {
+        let end = start + length;
+        let is_word = || {
+            !text[..start].ends_with(char::is_alphanumeric)
+                && !text[end..].starts_with(char::is_alphanumeric)
+        };
+        text.get(start..end).is_some_and(|part| names.contains(part))
+            && (length >= SHORTEST_IN_A_WORD || is_word())
+    };
+    (0..text.len())
+        .any(|start| lengths.range(1..=text.len() - start).any(|&length| holds(start, length)))
+}
+
+pub(super) fn is_pseudonym(name: &str) -> bool {
+    let number = name.strip_prefix("user-").or(name.strip_prefix("account-"));
+    number.is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 fn numbered(

@@ -142,6 +142,13 @@ fn names_stay_text_and_people_stay_private() {
 }
 
 #[test]
+fn a_chart_hides_an_account_that_is_named_after_a_user() {
+    write("own.csv", "user,account,submit,elapsed,gpus\nzelda,zelda,0,60,1\nann,optics,0,60,1");
+    assert!(!printed("chart own.csv --below zelda").contains("zelda"));
+    assert!(printed("chart own.csv --real-names").contains("zelda"));
+}
+
+#[test]
 fn mistakes_are_named_on_standard_error() {
     for (line, status, cause) in [
         ("run missing.swf", 1, "missing.swf"),

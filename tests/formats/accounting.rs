@@ -174,3 +174,45 @@ fn a_prompt_may_follow_a_dump_but_a_broken_line_may_not() {
     assert_eq!(accounts[1].association.shares, Shares::Count(5));
     assert_refused(&[&format!("{dump}Acount - 'b'")], "not a line of a dump");
 }
+
+#[test]
+fn two_exports_in_one_file_are_refused_at_the_second() {
+    let exports = [
+        "NodeName=n1 CPUs=8\nPartitionName=p Nodes=ALL\n",
+        "Cluster - 'c':Fairshare=1\nAccount - 'a':Fairshare=5\n",
+        "Account|User|Share|ParentName\nlab||1|root\n",
+        "Name|Priority|MaxWall\nnormal|0|\n",
+        "Account|User|RawShares|RawUsage\nroot|||30\n",
+    ];
+    for (one, other) in exports.iter().flat_map(|one| exports.iter().map(move |it| (one, it))) {
+        if one != other {
+            assert_refused(&[&format!("{one}{other}")], "line 3: another export");
+        }
+    }
+    let jobs = "JobID|User|Submit|Elapsed|AllocCPUS\n1|ann|2027-01-13T09:00:00|01:00:00|4\n";
+    assert_refused(&[&format!("{}{jobs}", exports[0])], "line 3: another export");
+}
+
+#[test]
+fn rows_that_would_overwrite_each_other_are_refused() {
+    let shares = "Account|User|RawShares|RawUsage\nroot|||10\n lab||1|10\n  lab|ann|7|1\n";
+    assert_refused(&[&format!("{shares}  lab|ann|3|9")], "sshare -a -l -m");
+    assert_refused(
+        &[&format!("CLUSTER: one\n{shares}\nCLUSTER: two\n{shares}")],
+        "mixes the clusters",
+    );
+    assert_refused(
+        &["Cluster|Account|User|Share\nhpc2|root||1\nhpc|root||1"],
+        "mixes the clusters",
+    );
+}
+
+#[test]
+fn what_slurm_leaves_unsaid_is_supplied() {
+    let dump = "QOS - 'short':MaxJobsPU=1\nCluster - 'c':Fairshare=1\nAccount - 'a':Fairshare=5";
+    assert!(read(&[dump]).scenario.qos.iter().map(|qos| &qos.name).eq(["normal", "short"]));
+    assert_eq!(read(&["User|Account|Share\nann|lab|1\nzed||"]).counts.users, 1);
+    let shares = "Account|User|RawShares|GrpTRESMins\nroot|||\n lab||1|cpu=600";
+    let lab = &read(&[shares]).scenario.accounts[1].association;
+    assert_eq!(lab.limits[&Limit::GrpTRESMins], LimitValue::PerTres([(Tres::Cpu, 600)].into()));
+}

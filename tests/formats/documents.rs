@@ -112,8 +112,12 @@ fn a_link_asks_for_its_trace_and_hides_names_without_changing_a_figure() {
 #[test]
 fn an_account_named_after_a_user_is_hidden_with_the_user() {
     let imported = read(&[
-        "@smith.csv\nuser,account,submit,elapsed,gpus\nsmith,pi_smith,0,60,1\njo,optics,0,60,1",
+        "@smith.csv\nuser,account,submit,elapsed,gpus\nsmith,pi_smith,0,60,1\ntic,optics,0,60,1\n\
+         a.wu,pi_a.wu,0,60,1\nsmith,smithlab,0,60,1",
     ]);
     let hidden = format!("{:?}", pseudonyms::apply(&imported.scenario, Hide::Users));
-    assert!(!hidden.contains("smith") && hidden.contains("optics"), "{hidden}");
+    assert!(
+        !hidden.contains("smith") && !hidden.contains("a.wu") && hidden.contains("optics"),
+        "{hidden}"
+    );
 }

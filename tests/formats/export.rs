@@ -1,4 +1,4 @@
-use fairshare_explorer::formats::{export, read_scenario};
+use fairshare_explorer::formats::{Choices, export, import, read_scenario};
 use fairshare_explorer::scenario::{Account, Scenario, presets};
 
 use crate::{files, in_tests, read};
@@ -56,4 +56,42 @@ fn names_stay_text() {
     let mut after = with(name);
     after.partitions[0].deny_accounts.push(name.into());
     assert!(export(&before, &after).is_err());
+}
+
+fn exported(files: &[&str], settings: &[(&str, &str)]) -> Result<String, String> {
+    let before = read(files).scenario;
+    let mut after = before.clone();
+    settings.iter().for_each(|(key, value)| after.set(key, value).unwrap());
+    export(&before, &after).map(|it| it.to_string()).map_err(|error| error.to_string())
+}
+
+const NODES: &str = "NodeName=n1 CPUs=8\nPartitionName=p Nodes=ALL";
+
+#[test]
+fn preemption_is_exported_only_as_a_pair_that_slurm_starts_with() {
+    let on = format!("PreemptType=preempt/qos\nPreemptMode=REQUEUE\n{NODES}");
+    let text = exported(&[&on], &[("PreemptType", "none")]).unwrap();
+    assert!(text.contains("PreemptType=preempt/none\nPreemptMode=OFF"), "{text}");
+    assert!(exported(&[&on], &[("PreemptMode", "off")]).unwrap_err().contains("does not start"));
+    assert!(!exported(&[NODES], &[("PreemptMode", "requeue")]).unwrap().contains("REQUEUE"));
+}
+
+#[test]
+fn an_export_says_what_else_it_rests_on() {
+    let basic = format!("PriorityType=priority/basic\nPriorityWeightQOS=999\n{NODES}");
+    let text = exported(&[&basic], &[("PriorityWeightAge", "100")]).unwrap();
+    assert!(text.contains("PriorityWeightQOS=0\n"), "{text}");
+    let dump = "Cluster - 'c'\nAccount - 'account-01'\nParent - 'account-01'\nUser - 'user-01'";
+    let text = exported(&[&basic, dump], &[("GrpTRES.account-01", "2")]).unwrap();
+    assert!(text.contains("are pseudonyms") && text.contains("No limit binds"), "{text}");
+}
+
+#[test]
+fn accounts_laid_over_a_preset_are_changed_in_their_own_cluster_only() {
+    let choices = Choices { base: presets::load("empire-ai").ok(), ..Choices::default() };
+    let dump = files(&["Cluster - 'hpc'\nAccount - 'lab':Fairshare=5"]);
+    let before = import(&dump, choices).unwrap().scenario;
+    let mut after = before.clone();
+    after.set("Fairshare.lab", "3").unwrap();
+    assert!(export(&before, &after).unwrap().to_string().contains("name=lab cluster=hpc"));
 }

@@ -67,8 +67,10 @@ impl Listing {
     }
 
     /// `sshare`'s other columns are worked out, and its FairShare is not a number of shares.
-    fn uses(self, key: &str) -> bool {
+    fn uses(self, key: &str, header: &Header) -> bool {
         match self {
+            // In fixed width it is mostly cut short.
+            Self::Shares if key == "grptresmins" => !header.cuts_values(),
             Self::Shares => PLACE.contains(&key) || ["rawshares", "rawusage"].contains(&key),
             _ => !key.is_empty() && !is_descriptive(key),
         }
@@ -87,7 +89,7 @@ impl Listing {
         }
         let mut fields = Fields::new();
         for ((name, key), cell) in header.names.iter().zip(&header.keys).zip(cells) {
-            if !self.uses(key) || cell.trim().is_empty() {
+            if !self.uses(key, header) || cell.trim().is_empty() {
                 continue;
             }
             if header.cuts_values() && cell.ends_with('+') && key != "cluster" {
@@ -128,7 +130,12 @@ pub fn read_listing(
         let cause = format!("there is no {name} column, so no tree of accounts can be built");
         return Err(refuse(header.line, cause));
     }
+    for (number, line) in lines(text) {
+        let named = line.strip_prefix("CLUSTER: ").unwrap_or_default();
+        database.name_cluster(named.trim()).map_err(|cause| Error::at(number, cause))?;
+    }
     let mut ancestors = Vec::new();
+    let mut users = FxHashSet::default();
     let mut accounts = FxHashSet::default();
     let mut has_rows = false;
     let above = header.line as usize;
@@ -146,6 +153,7 @@ pub fn read_listing(
         }
         if header.is_repeated(&cells) {
             accounts.clear();
+            users.clear();
             continue;
         }
         if is_remark(&cells) || cells.len() == 1 {
@@ -156,6 +164,22 @@ pub fn read_listing(
         let raw = |keys: &[&str]| header.position(keys).and_then(|at| cells.get(at));
         let cell = |keys: &[&str]| raw(keys).map_or("", |cell| cell.trim());
         let (account, user) = (cell(&["account"]), cell(&["user"]));
+        // `show user withassoc` also lists those who have none.
+        if listing == Listing::Associations
+            && account.is_empty()
+            && !user.is_empty()
+            && fields.is_empty()
+        {
+            continue;
+        }
+        let lacks_partition = header.position(&["partition"]).is_none() && !user.is_empty();
+        if lacks_partition && !users.insert((account.to_owned(), user.to_owned())) {
+            let (user, account) = (quoted(user), quoted(account));
+            let cause = format!(
+                "{user} is in {account} twice, and no Partition column tells the two apart"
+            );
+            return Err(refuse(number, cause));
+        }
         let added = database.name_cluster(cell(&["cluster"])).and_then(|()| {
             if listing == Listing::Qos {
                 return database.add_qos(cell(&["name"]), &fields, notes);

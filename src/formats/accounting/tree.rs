@@ -49,15 +49,35 @@ impl Database {
         if self.cluster.is_empty() {
             self.cluster = name.to_owned();
         }
-        let same =
-            self.cluster.to_lowercase().starts_with(name.to_lowercase().trim_end_matches('+'));
-        same.then_some(()).ok_or_else(|| {
+        (name.is_empty() || self.is_of_cluster(name)).then_some(()).ok_or_else(|| {
             format!(
                 "this mixes the clusters {} and {}. Export one, with: where cluster=NAME",
                 quoted(&self.cluster),
                 quoted(name)
             )
         })
+    }
+
+    /// Either name may be cut short, and then ends with `+`.
+    pub fn is_of_cluster(&self, name: &str) -> bool {
+        let (own, other) = (self.cluster.to_lowercase(), name.to_lowercase());
+        let is_cut_from =
+            |cut: &str, whole: &str| cut.strip_suffix('+').is_some_and(|it| whole.starts_with(it));
+        own == other || is_cut_from(&own, &other) || is_cut_from(&other, &own)
+    }
+
+    /// Slurm has `normal` from the start and gives it to all, and a dump may leave both unsaid.
+    pub fn supply_normal_qos(&mut self) {
+        let names_qos = |branch: &Branch| {
+            branch
+                .users
+                .values()
+                .chain([&branch.association])
+                .any(|it| it.qos.is_some() || it.default_qos.is_some())
+        };
+        if self.has_accounts() && !self.qos.is_empty() && !self.accounts.values().any(names_qos) {
+            self.qos.entry(Qos::default().name).or_default();
+        }
     }
 
     pub fn require_account(&self, name: &str) -> Result<(), String> {
@@ -145,6 +165,14 @@ impl Database {
                 "the accounts have neither a ParentName column nor indentation, so their tree is unknown. Export it with: {}",
                 commands::ASSOCIATIONS
             )));
+        }
+        if let Some((name, _)) =
+            branches.iter().find(|(_, it)| it.parent.is_none() && branches.len() > 1)
+        {
+            notes.assume(format!(
+                "{} is just below the root, since no parent is given for it",
+                quoted(name)
+            ));
         }
         let mut children: BTreeMap<String, Vec<(String, Branch)>> = BTreeMap::new();
         for (name, branch) in branches {

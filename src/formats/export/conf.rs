@@ -11,12 +11,20 @@ use crate::formats::host_list::{compress, group_names, natural_order};
 use crate::formats::{Error, Result};
 use crate::scenario::order::sorted_by;
 use crate::scenario::{
-    Algorithm, Defaults, LimitValue, Memory, NodeGroup, Partition, Scenario, Scheduling, Tres,
+    Algorithm, Defaults, LimitValue, Memory, NodeGroup, Partition, PreemptMode, PreemptType,
+    Preemption, Scenario, Scheduling, Tres,
 };
 
 /// A site's own line may hold items that are not modelled.
-const LISTS: [&str; 4] =
-    ["SchedulerParameters", "PriorityFlags", "SelectTypeParameters", "AccountingStorageEnforce"];
+const LISTS: [&str; 7] = [
+    "SchedulerParameters",
+    "PriorityFlags",
+    "PriorityWeightTRES",
+    "SelectTypeParameters",
+    "AccountingStorageEnforce",
+    "TRESBillingWeights",
+    "Gres",
+];
 
 pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
     let mut lines = Vec::new();
@@ -33,10 +41,26 @@ pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
     if after.priority.half_life.0 == 0 && has("PriorityDecayHalfLife") && !has(RESET) {
         settings.push((RESET, word(after.priority.reset_period)));
     }
+    // Weights that priority/basic ignores may still stand in the file.
+    if settings.iter().any(|(_, value)| value == "priority/multifactor") {
+        settings.retain(|(key, _)| !key.starts_with("PriorityWeight"));
+        settings.extend(
+            cluster_settings(after)
+                .into_iter()
+                .filter(|(key, _)| key.starts_with("PriorityWeight")),
+        );
+    }
+    let Preemption { by, mode, .. } = after.preemption;
+    let touches_preemption =
+        settings.iter().any(|(key, _)| ["PreemptType", "PreemptMode"].contains(key));
+    if touches_preemption && by != PreemptType::None && mode == PreemptMode::Off {
+        return Err(Error::new(format!(
+            "Slurm does not start with PreemptType={} and PreemptMode=OFF. Choose a PreemptMode too, or no PreemptType",
+            word(by)
+        )));
+    }
     for (key, value) in settings {
-        if LISTS.contains(&key) {
-            lines.push(format!("# Keep the items of your {key} that the import did not use"));
-        }
+        lines.extend(reminder(key));
         lines.push(match value.as_str() {
             "" => format!("# Remove {key}"),
             value => format!("{key}={}", plain(value)?),
@@ -58,6 +82,17 @@ pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
     Ok(lines)
 }
 
+/// What the line that is there may hold, and the scenario does not.
+fn reminder(key: &str) -> Option<String> {
+    match key {
+        "CPUs" => Some("# Jobs use this many CPUs: add any CoreSpecCount or CpuSpecList".into()),
+        "RealMemory" => Some("# Jobs use this much RealMemory: add any MemSpecLimit".into()),
+        _ => LISTS
+            .contains(&key)
+            .then(|| format!("# Keep the items of your {key} that the import did not use")),
+    }
+}
+
 const RESET: &str = "PriorityUsageResetPeriod";
 
 fn add_line(
@@ -68,6 +103,7 @@ fn add_line(
 ) -> Result<()> {
     let start = format!("{key}={}", plain(name)?);
     let (unset, set): (Vec<_>, Vec<_>) = settings.iter().partition(|(_, value)| value.is_empty());
+    lines.extend(settings.iter().filter(|_| !is_new).filter_map(|(key, _)| reminder(key)));
     if !unset.is_empty() {
         lines.push(format!("# Remove {} from {start}", joined(unset.iter().map(|(key, _)| key))));
     }
@@ -110,6 +146,12 @@ fn add_nodes(before: &Scenario, after: &Scenario, lines: &mut Vec<String>) -> Re
                 lines.push(
                     "# New nodes need gres.conf for their GPUs, and slurmctld restarted".into(),
                 );
+                lines.push(
+                    "# One that is listed as DOWN, DRAIN or FUTURE needs only its State changed"
+                        .into(),
+                );
+            } else if settings.iter().any(|(key, _)| *key == "Gres") {
+                lines.push("# Change gres.conf to match".into());
             }
             add_line(("NodeName", &hosts), was.is_none(), &settings, lines)?;
         }
@@ -173,7 +215,15 @@ fn cluster_settings(scenario: &Scenario) -> Settings {
             format!("CR_Core{}", if scheduling.consumable_memory { "_Memory" } else { "" }),
         ),
         ("PreemptType", word(preemption.by)),
-        ("PreemptMode", word(preemption.mode)),
+        // Slurm does not start with a mode and no type.
+        (
+            "PreemptMode",
+            word(if preemption.by == PreemptType::None {
+                PreemptMode::Off
+            } else {
+                preemption.mode
+            }),
+        ),
         ("PreemptExemptTime", preemption.exempt_time.to_string()),
         ("JobRequeue", u8::from(preemption.job_requeue).to_string()),
     ]);

@@ -8,6 +8,7 @@ use super::{Settings, changed, joined, text, word};
 use crate::formats::accounting::limit_name;
 use crate::formats::error::quoted;
 use crate::formats::pseudonyms::is_pseudonym;
+use crate::formats::stand_ins::is_invented;
 use crate::formats::{Error, Result};
 use crate::scenario::order::sorted_by;
 use crate::scenario::{
@@ -34,7 +35,33 @@ pub fn commands(before: &Scenario, after: &Scenario) -> Result<(Vec<String>, Vec
     for qos in before.qos.iter().filter(|old| after.qos.iter().all(|qos| qos.name != old.name)) {
         script.remove("qos", &vec![("name", qos.name.clone())])?;
     }
-    Ok((script.commands, script.removals))
+    let cautions = cautions(before, after, &script.commands);
+    Ok(([cautions, script.commands].concat(), script.removals))
+}
+
+/// What would make the commands fail, or do nothing.
+fn cautions(before: &Scenario, after: &Scenario, commands: &[String]) -> Vec<String> {
+    let pairs = || commands.iter().flat_map(|it| it.split(' ')).filter_map(|it| it.split_once('='));
+    let is_invented = |account: &Account| {
+        account.users.iter().all(|it| it.name == ROOT || is_invented(&it.name, &account.name))
+    };
+    let names_accounts = commands.iter().any(|it| !it.contains(" qos "));
+    let all = [
+        (
+            pairs().any(|(_, value)| is_pseudonym(value)),
+            "Names such as user-01 and account-01 are pseudonyms: put the real ones in their place",
+        ),
+        (
+            names_accounts && before.preset.is_empty() && before.accounts.iter().all(is_invented),
+            "No users were imported, so these names may be invented",
+        ),
+        (
+            !after.scheduling.enforces_limits()
+                && pairs().any(|(key, _)| key.starts_with("Grp") || key.starts_with("Max")),
+            "No limit binds until AccountingStorageEnforce has limits",
+        ),
+    ];
+    all.iter().filter(|(applies, _)| *applies).map(|(_, text)| format!("# {text}")).collect()
 }
 
 struct Script {
