@@ -49,7 +49,8 @@ test("a worker that runs out of memory is replaced, and the scenario is intact",
   const before = await drawing(page);
   await type(page, "Load", "5");
   await type(page, "Days shown", "365");
-  await page.getByText("for want of memory").waitFor();
+  // The baseline's worker may run out too, and has a notice of its own.
+  await page.getByRole("region", { name: "Result" }).getByText("for want of memory").waitFor();
   assert.equal(await page.getByRole("progressbar", { name: "Simulating" }).count(), 0);
   assert.equal(await box(page, "Days shown").inputValue(), "365");
   await button(page, "Reset all").click();
