@@ -15,7 +15,7 @@ const pick = (page, name, label) => page.getByRole("combobox", { name, exact: tr
 const sentence = (page) => page.getByRole("region", { name: "Result" }).getByRole("status").innerText();
 const drawing = (page) => page.getByRole("figure", { name: "Utilization", exact: true }).locator(".drawing").innerHTML();
 const cells = (table) => table.locator("tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((it) => it.textContent)));
-const fairshare = (...words) => execFileSync("target/debug/fairshare", words, { maxBuffer: 2 ** 26 }).toString();
+const fairshare = (...words) => execFileSync("target/release/fairshare", words, { maxBuffer: 2 ** 26 }).toString();
 const trials = async (page) =>
   (await page.evaluate(() => globalThis.traffic.map((it) => it.request))).map((it) => JSON.parse(it).Trial).filter(Boolean);
 
