@@ -24,7 +24,7 @@ pub(super) struct Claim {
     pub binds: bool,
 }
 
-pub(super) type Claims = SmallVec<[Claim; 2]>;
+pub(super) type Claims = SmallVec<Claim, 2>;
 
 pub(super) struct Caps<'a> {
     ledger: &'a Ledger<'a>,
@@ -90,7 +90,7 @@ impl<'a> Caps<'a> {
         let mut named = (request.partitions.iter())
             .filter(|_| !self.of_qos.is_empty())
             .filter_map(|name| partitions.iter().position(|partition| partition.name == *name))
-            .collect::<SmallVec<[usize; 2]>>();
+            .collect::<SmallVec<usize, 2>>();
         let one = named.pop().or_else(|| partitions.iter().position(|partition| partition.default));
         let mut claims = self.claims(job, one.unwrap_or(0));
         for other in named {

@@ -118,7 +118,7 @@ impl Metric {
 
     /// `None` where the subject has no such figure, as an account with no jobs has no wait.
     pub(super) fn of(self, row: Row) -> Option<f64> {
-        let waits = Some(row.waits).filter(|_| row.jobs.submitted > 0);
+        let waits = (row.jobs.submitted > 0).then_some(row.waits);
         match self {
             Self::Utilization => Some(row.cluster?.utilization),
             Self::MeanWait => Some(waits?.gpu_weighted_mean),

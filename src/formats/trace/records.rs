@@ -188,7 +188,7 @@ impl Records {
                 for taken in 0..=rank.map_or(0, |_| extra - used) {
                     let score = (fit + own, bonus + taken * (FREE_TEXT.len() - rank.unwrap_or(0)));
                     if best[used + taken].as_ref().is_none_or(|it| (it.0, it.1) < score) {
-                        let share = Some((column, taken)).filter(|_| taken > 0);
+                        let share = (taken > 0).then_some((column, taken));
                         let shares = shares.iter().copied().chain(share).collect();
                         best[used + taken] = Some((score.0, score.1, shares));
                     }

@@ -98,7 +98,7 @@ pub(super) struct Size {
     pub cpus: u32,
     pub gpus: u32,
     pub memory_mib: u64,
-    pub gpu_types: SmallVec<[(Name, u32); 1]>,
+    pub gpu_types: SmallVec<(Name, u32), 1>,
 }
 
 impl Size {

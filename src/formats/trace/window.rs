@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
         let mut start = time(row.start);
         // Where the trace has no start times, the past is taken to have had no waits.
         let has_run = matches!(row.state, State::Ended(_) | State::Running);
-        let past_start = start.or(Some(job.eligible).filter(|_| has_run)).filter(|&at| at < begin);
+        let past_start = start.or(has_run.then_some(job.eligible)).filter(|&at| at < begin);
         if let Some(started) = past_start {
             let ran = (begin - started).min(job.run_time.seconds());
             self.charge(&job, started, started + ran);

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Fairshare, Tree, ratio};
 
@@ -15,8 +15,8 @@ impl Fairshare {
         let user_count = (tree.assocs.len() - tree.account_count()) as f64;
         let (mut unranked, mut factor) = (user_count, 1.0);
         // Each level holds its siblings, how many were visited, and whether its account was tied.
-        let mut path: SmallVec<[(&[u32], usize, bool); 8]> =
-            smallvec![(&self.ranked[0][..], 0, false)];
+        let mut path: SmallVec<(&[u32], usize, bool), 8> =
+            SmallVec::inline([(&self.ranked[0][..], 0, false)]);
         while let Some((siblings, visited, account_tied)) = path.last_mut() {
             let Some(&assoc) = siblings.get(*visited) else {
                 path.pop();

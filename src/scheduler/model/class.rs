@@ -37,7 +37,7 @@ pub struct Class {
     /// Below this priority it neither blocks its partition nor gets a reservation.
     pub min_priority_to_reserve: u32,
     pub no_reserve: bool,
-    pub backfill_caps: SmallVec<[BackfillCap; 1]>,
+    pub backfill_caps: SmallVec<BackfillCap, 1>,
 }
 
 /// How many jobs that share a tally one backfill pass tries.
@@ -267,7 +267,7 @@ impl<'a> Classes<'a> {
         Subject { leaf, person, .. }: Subject,
         partition: u32,
         array: Option<u32>,
-    ) -> SmallVec<[BackfillCap; 1]> {
+    ) -> SmallVec<BackfillCap, 1> {
         let settings = &self.scenario.scheduling;
         let caps = [
             (Tally::User(person), settings.bf_max_job_user),

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut, Range};
 
 use rustc_hash::FxHashSet;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::scenario::{Partition, PriorityFlag, Scenario, Tres};
 use crate::scheduler::{Part, Resources};
@@ -24,7 +24,7 @@ const UNTYPED: [Tres; 5] = [Tres::Cpu, Tres::Mem, Tres::Node, Tres::Billing, Tre
 
 /// A count of each TRES.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Counts(SmallVec<[u64; 9]>);
+pub struct Counts(SmallVec<u64, 9>);
 
 impl Counts {
     pub fn keep_least(&mut self, other: &Self) {
@@ -155,7 +155,7 @@ impl Cluster {
     }
 
     pub fn no_counts(&self) -> Counts {
-        Counts(smallvec![0; self.tres.len()])
+        Counts(std::iter::repeat_n(0, self.tres.len()).collect())
     }
 
     /// Everything but billing.

@@ -26,8 +26,8 @@ pub struct Standing {
 /// job: a counter, and the most that it may show for the job to start.
 #[derive(Default)]
 pub struct Gates {
-    pub before_trial: SmallVec<[(u32, f64); 2]>,
-    pub after_trial: SmallVec<[(u32, f64); 2]>,
+    pub before_trial: SmallVec<(u32, f64), 2>,
+    pub after_trial: SmallVec<(u32, f64), 2>,
     /// Whether other checks, which depend on the time limit or on the nodes, can hold it too.
     pub has_others: bool,
 }

@@ -24,9 +24,9 @@ pub struct Lessons {
     pass_number: u64,
     /// A time limit, and a moment before which no job with at least that limit can be planned. The
     /// plan only fills up, so this never stops being true.
-    not_before: SmallVec<[(Time, Time); 8]>,
+    not_before: SmallVec<(Time, Time), 8>,
     /// Time limits that found no slot under these versions of the plan and the machine.
-    failed: (u64, SmallVec<[Time; 8]>),
+    failed: (u64, SmallVec<Time, 8>),
 }
 
 impl Lessons {

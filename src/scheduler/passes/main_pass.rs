@@ -1,6 +1,6 @@
 //! The main scheduler: strict queue order, with no regard for time limits or for backfill's plan.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::node_set::{NodeSet, Words};
 use super::{Outcome, Search, may_reserve};
@@ -17,8 +17,8 @@ impl<W: Words> Search<W> {
     pub(super) fn main_pass(&mut self, model: &Model, state: &mut State, mut depth: usize) {
         let settings = &model.scenario.scheduling;
         let partition_count = model.scenario.partitions.len();
-        let mut progress: SmallVec<[PartitionProgress; 16]> =
-            smallvec![Default::default(); partition_count];
+        let mut progress: SmallVec<PartitionProgress, 16> =
+            std::iter::repeat_n(Default::default(), partition_count).collect();
         let mut withdrawn = NodeSet::<W>::of(model.cluster.node_count(), []);
         let (mut position, mut starts, mut last_array) = (0, 0, None);
         while let Some(&entry) = state.queue.entries().get(position) {

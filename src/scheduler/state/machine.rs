@@ -21,7 +21,7 @@ pub struct Machine {
 struct Node {
     free: Resources,
     /// By expected end.
-    tenants: SmallVec<[Tenant; 4]>,
+    tenants: SmallVec<Tenant, 4>,
     outages: u32,
 }
 

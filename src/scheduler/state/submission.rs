@@ -177,7 +177,7 @@ impl State {
         if self.job(job).accrues_from == NEVER && !self.try_to_accrue(model, job, since) {
             self.awaiting_accrual.push(job);
         }
-        let mut entries = SmallVec::<[Entry; 2]>::new();
+        let mut entries = SmallVec::<Entry, 2>::new();
         for index in model.classes_of(job).expect("it was accepted") {
             let class = model.class(index);
             if obstacle(model, job, class).is_none() {
