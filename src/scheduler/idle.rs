@@ -49,7 +49,8 @@ impl Scheduler {
         (0..self.model.cluster.node_count() as u32).filter_map(move |node| {
             let free = self.free_on(node).filter(|free| amount(*free) > 0)?;
             let any_fits = |shapes: &[&Shape]| {
-                shapes.iter().filter_map(|shape| self.fits(shape, node, amount)).max()
+                let mut fits = shapes.iter().filter_map(|shape| self.fits(shape, node, amount));
+                fits.next().map(|first| first || fits.any(|fits| fits))
             };
             let cause = match (any_fits(&free_to_start), any_fits(&held)) {
                 (Some(true), _) => IdleCause::KeptForLargerJob,

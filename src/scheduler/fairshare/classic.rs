@@ -5,15 +5,21 @@ use crate::scenario::Algorithm;
 
 impl Fairshare {
     pub(super) fn score_accounts(&mut self, tree: &Tree) {
-        // Added up afresh, so that rounding does not build up.
+        if self.algorithm == Algorithm::DepthOblivious {
+            self.add_up_levels(tree);
+        }
+        tree.accounts_top_down.iter().for_each(|&account| self.refresh_score(tree, account));
+        self.scores[tree.account_count()..].iter_mut().for_each(|user| user.stale = true);
+    }
+
+    /// Afresh, so that rounding does not build up.
+    fn add_up_levels(&mut self, tree: &Tree) {
         self.level_usage.fill(0.0);
         for (assoc, score) in tree.assocs.iter().zip(&self.scores).skip(1) {
             if assoc.shares.is_some() {
                 self.level_usage[assoc.share_parent as usize] += score.norm_usage;
             }
         }
-        tree.accounts_top_down.iter().for_each(|&account| self.refresh_score(tree, account));
-        self.scores[tree.account_count()..].iter_mut().for_each(|user| user.stale = true);
     }
 
     pub(super) fn refresh_score(&mut self, tree: &Tree, index: u32) {
@@ -28,10 +34,11 @@ impl Fairshare {
         let assoc = tree.assoc(index);
         let norm_usage = self.norm_usage(index);
         let above = self.scores[assoc.share_parent as usize];
+        if assoc.shares.is_none() {
+            return Score { norm_usage, ..above };
+        }
         let effective_usage = if index == Tree::ROOT {
             1.0
-        } else if assoc.shares.is_none() {
-            above.effective_usage
         } else if assoc.share_parent == Tree::ROOT {
             norm_usage
         } else if self.algorithm == Algorithm::DepthOblivious {

@@ -72,8 +72,8 @@ pub struct Cluster {
     pub tres: Vec<Tres>,
     pub total_cpus: u64,
     billing_weights: Vec<Vec<(TresIndex, f64)>>,
-    /// The terms of which only the largest is billed.
-    competes: fn(TresIndex) -> bool,
+    /// Of the terms before this one, only the largest is billed.
+    first_summed: TresIndex,
 }
 
 impl Cluster {
@@ -88,12 +88,12 @@ impl Cluster {
             tres: UNTYPED.into_iter().chain(types).collect(),
             total_cpus: 0,
             billing_weights: Vec::new(),
-            competes: if flags.contains(&PriorityFlag::MaxTresGres) {
-                |tres| tres.0 < TresIndex::BILLING.0
+            first_summed: if flags.contains(&PriorityFlag::MaxTresGres) {
+                TresIndex::BILLING
             } else if flags.contains(&PriorityFlag::MaxTres) {
-                |_| true
+                TresIndex(u32::MAX)
             } else {
-                |_| false
+                TresIndex::CPU
             },
         };
         for group in &scenario.nodes {
@@ -155,7 +155,9 @@ impl Cluster {
     }
 
     pub fn no_counts(&self) -> Counts {
-        Counts(std::iter::repeat_n(0, self.tres.len()).collect())
+        let mut counts = SmallVec::inline([0; 9]);
+        counts.resize(self.tres.len(), 0);
+        Counts(counts)
     }
 
     /// Everything but billing.
@@ -178,7 +180,7 @@ impl Cluster {
         let (mut largest, mut sum) = (0.0_f64, 0.0);
         for &(tres, weight) in &self.billing_weights[partition as usize] {
             let term = counts[tres] as f64 * weight;
-            if (self.competes)(tres) {
+            if tres.0 < self.first_summed.0 {
                 largest = largest.max(term);
             } else {
                 sum += term;

@@ -29,8 +29,10 @@ impl Shape {
 
     /// What its smallest part takes on this node, if the node is one that it could use.
     pub fn demand_on(&self, model: &Model, node: u32) -> Option<Resources> {
-        model.pools[self.pool as usize].binary_search(&node).ok()?;
-        model.needs[self.need as usize].demand[model.cluster.kind_of_node[node as usize] as usize]
+        let (pool, cluster) = (&model.pools[self.pool as usize], &model.cluster);
+        let demand = &model.needs[self.need as usize].demand;
+        demand[cluster.kind_of_node[node as usize] as usize]
+            .filter(|_| pool.len() == cluster.node_count() || pool.binary_search(&node).is_ok())
     }
 
     pub fn has_room(&self, model: &Model, node: u32, free: Resources) -> bool {

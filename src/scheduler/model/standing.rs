@@ -47,6 +47,10 @@ impl Gates {
         }
         gates
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.before_trial.is_empty() && self.after_trial.is_empty() && !self.has_others
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -78,7 +78,7 @@ impl<W: Words> Search<W> {
         let entry = state.queue.entries()[position];
         let shape = &model.shapes[entry.shape as usize];
         let (nodes, count) = (self.with_room(model, state, shape), shape.sizing.min_nodes);
-        match self.plan.unreserved(nodes, 0, state.now + entry.time_limit(), count) {
+        match self.plan.unreserved(nodes, state.now + entry.time_limit(), count) {
             Some(allowed) => self.try_to_start(model, state, position, &allowed, true),
             None => Outcome::NoRoom,
         }

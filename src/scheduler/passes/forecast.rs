@@ -131,11 +131,15 @@ impl<W: Words> SlotSearch<'_, W> {
             let next_slice = plan.next_release(slice, pool);
             let next_release = plan.begin_of(next_slice);
             room.gather(&mut ready, &mut next_ready, next_release.min(window_end));
-            let hopeful = state.mode == Mode::NoShortcuts
-                || plan.unreserved(ready.and(pool), slice, from + surely_needed, count).is_some();
-            if hopeful {
+            let (mut open, enough) = (pool.clone(), |nodes: &NodeSet<W>| nodes.has_at_least(count));
+            let hopeful = match state.mode {
+                Mode::NoShortcuts => Some(slice),
+                _ => plan
+                    .narrow(&mut open, slice, from + surely_needed, |it| enough(&it.and(&ready))),
+            };
+            if let Some(rest) = hopeful {
                 self.first_hope = self.first_hope.min(from);
-                if let Some(open) = plan.unreserved(pool.clone(), slice, from + time_limit, count)
+                if plan.narrow(&mut open, rest, from + time_limit, enough).is_some()
                     && let Some((mut start, nodes)) =
                         self.forecast(&open, &ready.and(&open), next_release.min(window_end))
                 {

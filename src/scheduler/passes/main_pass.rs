@@ -1,14 +1,12 @@
 //! The main scheduler: strict queue order, with no regard for time limits or for backfill's plan.
 
-use smallvec::SmallVec;
-
 use super::node_set::{NodeSet, Words};
 use super::{Outcome, Search, may_reserve};
 use crate::scheduler::model::Model;
 use crate::scheduler::state::State;
 
 #[derive(Clone, Copy, Default)]
-struct PartitionProgress {
+pub struct PartitionProgress {
     blocked: bool,
     entries_seen: u32,
 }
@@ -16,14 +14,12 @@ struct PartitionProgress {
 impl<W: Words> Search<W> {
     pub(super) fn main_pass(&mut self, model: &Model, state: &mut State, mut depth: usize) {
         let settings = &model.scenario.scheduling;
-        let partition_count = model.scenario.partitions.len();
-        let mut progress: SmallVec<PartitionProgress, 16> =
-            std::iter::repeat_n(Default::default(), partition_count).collect();
+        self.progress.fill(PartitionProgress::default());
         let mut withdrawn = NodeSet::<W>::of(model.cluster.node_count(), []);
         let (mut position, mut starts, mut last_array) = (0, 0, None);
         while let Some(&entry) = state.queue.entries().get(position) {
             let class = model.class(entry.class);
-            let progress = &mut progress[class.partition as usize];
+            let progress = &mut self.progress[class.partition as usize];
             position += 1;
             // The waiting tasks of an array are one record to Slurm.
             if class.array.is_none() || class.array != last_array {
@@ -62,10 +58,13 @@ impl<W: Words> Search<W> {
             }
             // Every node of the partition is withdrawn from the others too, even those that the
             // job could never use, unless it names all of its own.
-            progress.blocked = !shape.sizing.names_all_its_nodes();
-            let pool = if progress.blocked { class.partition } else { shape.pool };
+            let blocked = !shape.sizing.names_all_its_nodes();
+            self.progress[class.partition as usize].blocked = blocked;
+            let pool = if blocked { class.partition } else { shape.pool };
             withdrawn.add(&self.pools[pool as usize]);
-            if withdrawn.len() as usize == model.cluster.node_count() {
+            if withdrawn.len() as usize == model.cluster.node_count()
+                || !self.any_could_start(model, state, &withdrawn)
+            {
                 break;
             }
         }

@@ -48,6 +48,7 @@ pub struct Search<W> {
     rooms: room::Rooms<W>,
     placement: Placement,
     parts: Vec<Part>,
+    progress: Vec<main_pass::PartitionProgress>,
     plan: plan::Plan<W>,
     survey: survey::Survey,
     /// For each shape, what this pass has learnt about it.
@@ -80,6 +81,7 @@ impl<W: Words> Search<W> {
             rooms: room::Rooms::new(model),
             placement: Placement::default(),
             parts: Vec::new(),
+            progress: vec![Default::default(); model.scenario.partitions.len()],
             plan: plan::Plan::new(nodes),
             survey: survey::Survey::new(model),
             lessons: vec![forecast::Lessons::default(); model.shapes.len()],
@@ -108,17 +110,28 @@ impl<W: Words> Search<W> {
         }
     }
 
-    /// A pass in which no job has room leaves no trace.
+    /// A pass in which no job can start leaves no trace.
     fn is_worth_a_pass(&mut self, model: &Model, state: &mut State) -> bool {
-        let worth_it = state.mode == Mode::NoShortcuts
-            || state.queue.shapes_waiting().iter().any(|&shape| {
-                let shape = &model.shapes[shape as usize];
-                could_hold(model, state, shape, &self.with_room(model, state, shape))
-            });
+        let withdrawn = NodeSet::of(model.cluster.node_count(), []);
+        let worth_it = self.any_could_start(model, state, &withdrawn);
         if worth_it {
             state.queue.put_in_order(model);
         }
         worth_it
+    }
+
+    /// False only if each waiting job is held by a limit, or has no room outside these nodes.
+    #[inline]
+    fn any_could_start(&mut self, model: &Model, state: &State, withdrawn: &NodeSet<W>) -> bool {
+        let could_start = |&index: &u32| {
+            let shape = &model.shapes[index as usize];
+            let mut nodes = self.with_room(model, state, shape);
+            nodes.subtract(withdrawn);
+            let is_free = |&class: &u32| !state.holds_all_of(model.class(class));
+            could_hold(model, state, shape, &nodes)
+                && state.queue.classes_waiting(index).iter().any(is_free)
+        };
+        state.mode == Mode::NoShortcuts || state.queue.shapes_waiting().iter().any(could_start)
     }
 
     /// Both only grow, so the sum changes whenever the plan or the machine does.
@@ -163,7 +176,7 @@ impl<W: Words> Search<W> {
 
     fn place(&mut self, model: &Model, state: &State, shape: &Shape, nodes: &NodeSet<W>) -> bool {
         let candidates = nodes.iter().map(|node| (node, state.machine.free(node)));
-        nodes.len() >= shape.sizing.min_nodes
+        nodes.has_at_least(shape.sizing.min_nodes)
             && self.placement.choose(&model.cluster, &shape.sizing, candidates)
     }
 
@@ -186,7 +199,7 @@ fn could_hold<W: Words>(model: &Model, state: &State, shape: &Shape, nodes: &Nod
     let sizing = &shape.sizing;
     let units =
         |node| u64::from(sizing.units_offered(model.cluster.kind(node), state.machine.free(node)));
-    nodes.len() >= sizing.min_nodes
+    nodes.has_at_least(sizing.min_nodes)
         && (sizing.is_uniform()
             || shape.need_preempting != shape.need
             || nodes.iter().map(units).sum::<u64>() >= sizing.units.into())

@@ -51,6 +51,14 @@ impl<W: Words> NodeSet<W> {
         self.words().iter().map(|word| word.count_ones()).sum()
     }
 
+    /// Most jobs need one node, which takes no counting.
+    pub fn has_at_least(&self, count: u32) -> bool {
+        match count {
+            1 => self.words().iter().fold(0, |all, word| all | word) != 0,
+            _ => self.len() >= count,
+        }
+    }
+
     pub fn intersects(&self, other: &Self) -> bool {
         self.words().iter().zip(other.words()).any(|(own, other)| own & other != 0)
     }

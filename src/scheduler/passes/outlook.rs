@@ -137,7 +137,7 @@ impl<W: Words> Search<W> {
             return None;
         }
         let (nodes, until) = (self.with_room(model, state, shape), state.now + entry.time_limit());
-        Some(Hope { shape: entry.shape, nodes: self.plan.unreserved(nodes, 0, until, 0)?, until })
+        Some(Hope { shape: entry.shape, nodes: self.plan.unreserved(nodes, until, 0)?, until })
     }
 
     /// False only if the entry's reservation certainly leaves the hope's nodes alone until it is over.
@@ -179,8 +179,8 @@ impl<W: Words> Search<W> {
         }
         let earliest =
             room.first_with(pool, shape.sizing.min_nodes).unwrap_or(state.now).max(on_shared);
-        let closed =
-            (earliest <= latest).then(|| self.plan.runs_out_at(shared, |nodes| nodes.len() > 0))?;
+        let closed = (earliest <= latest)
+            .then(|| self.plan.runs_out_at(shared, |nodes| nodes.has_at_least(1)))?;
         Some(closed - earliest + step)
     }
 }

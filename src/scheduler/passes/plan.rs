@@ -61,22 +61,33 @@ impl<W: Words> Plan<W> {
         (1..=self.slice_at(time - 1)).rfind(|&slice| self.releases(slice, nodes)).unwrap_or(0)
     }
 
-    /// Those of `nodes` that no reservation touches from a slice up to and including `until`,
-    /// provided that at least `count` are left.
-    pub fn unreserved(
+    /// Those of `nodes` that no reservation touches up to and including `until`, provided that at
+    /// least `count` are left.
+    pub fn unreserved(&self, mut nodes: NodeSet<W>, until: Time, count: u32) -> Option<NodeSet<W>> {
+        self.narrow(&mut nodes, 0, until, |nodes| nodes.has_at_least(count))?;
+        Some(nodes)
+    }
+
+    /// Takes out the nodes that are reserved from a slice up to and including `until`. Returns the
+    /// slice after those, or `None` as soon as too few are left.
+    #[inline]
+    pub fn narrow(
         &self,
-        mut nodes: NodeSet<W>,
-        slice: usize,
+        nodes: &mut NodeSet<W>,
+        mut slice: usize,
         until: Time,
-        count: u32,
-    ) -> Option<NodeSet<W>> {
-        for (_, reserved) in self.slices[slice..].iter().take_while(|(begin, _)| *begin <= until) {
+        enough: impl Fn(&NodeSet<W>) -> bool,
+    ) -> Option<usize> {
+        while let Some((begin, reserved)) = self.slices.get(slice)
+            && *begin <= until
+        {
             nodes.subtract(reserved);
-            if nodes.len() < count {
+            if !enough(nodes) {
                 return None;
             }
+            slice += 1;
         }
-        Some(nodes)
+        Some(slice)
     }
 
     /// The first moment at which reservations leave too few of these nodes.

@@ -228,19 +228,23 @@ impl State {
         self.counters.closes_any(&class.gates.before_trial) || self.counters.is_throttled(class)
     }
 
+    /// Whether a limit holds every job of the class, whatever its time limit.
     #[inline]
-    fn is_held_after_trial(&self, model: &Model, entry: &Entry) -> bool {
-        let class = model.class(entry.class);
-        let checks = || &model.standing(class).after_trial;
-        self.counters.closes_any(&class.gates.after_trial)
-            || class.gates.has_others
-                && self.failure_before_placing(model, class, checks(), entry.time_limit()).is_some()
+    pub fn holds_all_of(&self, class: &Class) -> bool {
+        self.is_held_before_trial(class) || self.counters.closes_any(&class.gates.after_trial)
     }
 
     #[inline]
     pub fn is_held(&self, model: &Model, entry: &Entry) -> bool {
-        self.is_held_before_trial(model.class(entry.class))
-            || self.is_held_after_trial(model, entry)
+        entry.is_limited && {
+            let class = model.class(entry.class);
+            let checks = || &model.standing(class).after_trial;
+            self.holds_all_of(class)
+                || class.gates.has_others
+                    && self
+                        .failure_before_placing(model, class, checks(), entry.time_limit())
+                        .is_some()
+        }
     }
 
     fn failure_before_placing<'a>(

@@ -16,6 +16,8 @@ pub struct Entry {
     pub class: u32,
     pub shape: u32,
     pub time_limit_seconds: u32,
+    /// Whether any limit could hold it.
+    pub is_limited: bool,
 }
 
 impl Entry {
@@ -34,7 +36,9 @@ pub struct Queue {
     entries: Strip<Entry>,
     in_order: bool,
     job_count: usize,
-    entries_of_shape: Vec<u32>,
+    entries_of_class: Vec<u32>,
+    /// For each shape, those of its classes that have an entry.
+    classes_waiting: Vec<Vec<u32>>,
     shapes_waiting: Vec<u32>,
 }
 
@@ -44,13 +48,15 @@ impl Queue {
             entries: Strip::default(),
             in_order: true,
             job_count: 0,
-            entries_of_shape: vec![0; model.shapes.len()],
+            entries_of_class: vec![0; model.classes.len()],
+            classes_waiting: vec![Vec::new(); model.shapes.len()],
             shapes_waiting: Vec::new(),
         }
     }
 
     pub fn make_room_for(&mut self, model: &Model) {
-        self.entries_of_shape.resize(model.shapes.len(), 0);
+        self.entries_of_class.resize(model.classes.len(), 0);
+        self.classes_waiting.resize(model.shapes.len(), Vec::new());
     }
 
     /// In order only after [`Queue::put_in_order`].
@@ -66,6 +72,10 @@ impl Queue {
 
     pub fn shapes_waiting(&self) -> &[u32] {
         &self.shapes_waiting
+    }
+
+    pub fn classes_waiting(&self, shape: u32) -> &[u32] {
+        &self.classes_waiting[shape as usize]
     }
 
     pub fn job_count(&self) -> usize {
@@ -85,9 +95,13 @@ impl Queue {
             false => self.entries.len(),
         };
         self.entries.insert(at, entry);
-        self.entries_of_shape[entry.shape as usize] += 1;
-        if self.entries_of_shape[entry.shape as usize] == 1 {
-            self.shapes_waiting.push(entry.shape);
+        self.entries_of_class[entry.class as usize] += 1;
+        if self.entries_of_class[entry.class as usize] == 1 {
+            let classes = &mut self.classes_waiting[entry.shape as usize];
+            if classes.is_empty() {
+                self.shapes_waiting.push(entry.shape);
+            }
+            classes.push(entry.class);
         }
     }
 
@@ -112,16 +126,20 @@ impl Queue {
 
     fn remove(&mut self, position: usize) -> Entry {
         let entry = self.entries.remove(position);
-        self.entries_of_shape[entry.shape as usize] -= 1;
-        if self.entries_of_shape[entry.shape as usize] == 0 {
-            self.shapes_waiting.retain(|&shape| shape != entry.shape);
+        self.entries_of_class[entry.class as usize] -= 1;
+        if self.entries_of_class[entry.class as usize] == 0 {
+            let classes = &mut self.classes_waiting[entry.shape as usize];
+            take_out(classes, entry.class);
+            if classes.is_empty() {
+                take_out(&mut self.shapes_waiting, entry.shape);
+            }
         }
         entry
     }
 
     pub fn put_in_order(&mut self, model: &Model) {
         if !self.in_order {
-            self.entries.sort_by_key(Entry::order);
+            sort_nearly_sorted(&mut self.entries);
             if model.preemption.reorders_queue() {
                 self.move_preemptors_forward(model);
             }
@@ -157,5 +175,27 @@ impl Queue {
             position += 1;
             (place.min(position - 1), Reverse(height))
         });
+    }
+}
+
+/// For a list in no particular order.
+fn take_out(list: &mut Vec<u32>, item: u32) {
+    list.swap_remove(list.iter().rposition(|&other| other == item).expect("it was put in"));
+}
+
+/// A tick seldom moves an entry far, so insertion beats the general sort. It gives way where not.
+fn sort_nearly_sorted(entries: &mut [Entry]) {
+    let mut moves = 0;
+    for position in 1..entries.len() {
+        let (entry, mut at) = (entries[position], position);
+        while at > 0 && entry.order() < entries[at - 1].order() {
+            entries[at] = entries[at - 1];
+            at -= 1;
+        }
+        entries[at] = entry;
+        moves += position - at;
+        if moves > 8 * entries.len() {
+            return entries.sort_by_key(Entry::order);
+        }
     }
 }

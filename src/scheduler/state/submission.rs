@@ -192,6 +192,7 @@ impl State {
                     class: index,
                     shape: class.shape,
                     time_limit_seconds: time_limit as u32,
+                    is_limited: class.throttle.is_some() || !class.gates.is_empty(),
                 });
             }
         }
