@@ -24,7 +24,7 @@ impl Unit {
 }
 
 /// One of the four numbers above the charts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Headline {
     pub label: String,
     /// With its unit.

@@ -4,6 +4,7 @@
 
 mod accounting;
 mod assemble;
+pub(crate) mod checksum;
 pub mod commands;
 mod conf;
 mod error;

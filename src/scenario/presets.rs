@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Problem, Scenario};
@@ -33,6 +34,12 @@ const FILES: &[(&str, &str)] = &presets!(
 /// The presets' names, the default first.
 pub fn names() -> impl Iterator<Item = &'static str> {
     FILES.iter().map(|(name, _)| *name)
+}
+
+/// Each name with its scenario's, which takes no reading of the rest.
+pub fn titles() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let title = |line: &'static str| line.strip_circumfix("name = \"", '"');
+    FILES.iter().map(move |(name, text)| (*name, text.lines().find_map(title).unwrap_or(name)))
 }
 
 /// The scenario of the preset with this name, in any letter case.
@@ -117,8 +124,8 @@ fn read(name: &str, text: &str) -> Preset {
         marks: Vec<Mark>,
     }
     let (scenario, marks) = text.split_at(text.find("[[marks]]").expect("a preset has marks"));
-    let Marks { marks } = toml::from_str(marks).expect("the tests read every preset");
-    let mut scenario: Scenario = toml::from_str(scenario).expect("the tests read every preset");
+    let Marks { marks } = from_toml(marks).expect("the tests read every preset");
+    let mut scenario: Scenario = from_toml(scenario).expect("the tests read every preset");
     scenario.preset = name.to_owned();
     for index in (0..scenario.accounts.len()).rev() {
         let account = &mut scenario.accounts[index];
@@ -129,4 +136,9 @@ fn read(name: &str, text: &str) -> Preset {
         }
     }
     Preset { scenario, marks }
+}
+
+/// By way of JSON, whose reader the first screen needs anyway. TOML's would add 60 kB to the first load.
+fn from_toml<T: DeserializeOwned>(text: &str) -> Option<T> {
+    serde_json::from_str(&toml::from_str::<serde_json::Value>(text).ok()?.to_string()).ok()
 }

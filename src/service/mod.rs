@@ -60,13 +60,13 @@ pub enum Request {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Answer {
     Curves(Box<Curves>),
-    Figures(Box<Week>),
+    Figures(Box<Figures>),
     Explanation(Box<Explanation>),
     Summary(Arc<Summary>),
 }
 
 /// The figures of one period, and what to say about them.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Week {
     pub sentence: String,
     /// Utilization, mean wait, 95th-percentile wait and the gap from share.
@@ -132,7 +132,7 @@ impl Service {
             Request::Curves { scenario, view } => {
                 Answer::Curves(Box::new(self.curves(&scenario, &view)?))
             }
-            Request::Figures { scenario } => Answer::Figures(Box::new(self.week(&scenario)?)),
+            Request::Figures { scenario } => Answer::Figures(Box::new(self.figures(&scenario)?)),
             Request::Explain { scenario, change, question } => {
                 Answer::Explanation(Box::new(self.explain(&scenario, change, question)?))
             }
@@ -145,10 +145,14 @@ impl Service {
     }
 
     pub fn week(&mut self, scenario: &Arc<Scenario>) -> Result<Week, Refusal> {
+        self.figures(scenario).map(Week::from)
+    }
+
+    fn figures(&mut self, scenario: &Arc<Scenario>) -> Result<Figures, Refusal> {
         let on_progress = self.on_progress;
         let simulation = self.past_horizon(scenario)?;
         slices::follow(simulation, on_progress);
-        Ok(Ledger::of(simulation).figures().into())
+        Ok(Ledger::of(simulation).figures())
     }
 
     pub fn summary(&mut self, trial: &Trial) -> Result<Arc<Summary>, Refusal> {

@@ -83,11 +83,7 @@ struct PickerProps {
 
 #[component]
 fn PresetPicker(props: &PickerProps) -> Html {
-    let titles = use_memo((), |()| {
-        let titled = |name| Some((name, presets::load(name).ok()?.name));
-        presets::names().filter_map(titled).collect::<Vec<_>>()
-    });
-    let is_preset = titles.iter().any(|(name, _)| *name == props.preset);
+    let is_preset = presets::names().any(|name| name == props.preset);
     let (select, value) = (use_node_ref(), if is_preset { &props.preset } else { "" });
     // Once someone has chosen an option, a select no longer follows the `selected` attribute.
     use_effect_with((select.clone(), value.to_owned()), |(select, value)| {
@@ -97,7 +93,7 @@ fn PresetPicker(props: &PickerProps) -> Html {
         props.on_pick.reform(|it: Event| it.target_unchecked_into::<HtmlSelectElement>().value());
     html! {
         <select ref={select} aria-label="Preset" {onchange}>
-            {for titles.iter().map(|(name, title)| html! { <option value={*name}>{title}</option> })}
+            {for presets::titles().map(|(name, title)| html! { <option value={name}>{title}</option> })}
             if !is_preset {
                 <option value="" disabled=true>
                     {if props.name.is_empty() { "Your cluster" } else { &props.name }}

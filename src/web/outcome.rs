@@ -109,7 +109,7 @@ pub fn use_simulation(store: &Store, pool: &Pool) -> Outcome {
             let shown = Shown { value: Rc::new(()), scenario, transition, input_time };
             match reply {
                 Ok(Answer::Curves(it)) => curves.set(Some(shown.with(*it))),
-                Ok(Answer::Figures(it)) => week.set(Some(shown.with(*it))),
+                Ok(Answer::Figures(it)) => week.set(Some(shown.with(Week::from(*it)))),
                 Ok(Answer::Summary(it)) => {
                     curves.set(it.curves.clone().map(|it| shown.with(it)));
                     week.set(it.figures.first().map(|it| shown.with(it.clone().into())));

@@ -44,6 +44,13 @@ fn preempted_in<'a>(scenario: &'a Scenario, run: &Run) -> Vec<&'a str> {
 }
 
 #[test]
+fn a_presets_title_is_its_scenarios_name() {
+    for (name, title) in presets::titles() {
+        assert_eq!(title, preset(name, &[]).name);
+    }
+}
+
+#[test]
 fn every_preset_has_its_sites_gpus_and_is_busy_with_possible_jobs() {
     for (name, gpus) in presets::names().zip([192, 308, 752, 1008, 1104, 144, 18]) {
         let scenario = preset(name, &[]);

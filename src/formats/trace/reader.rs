@@ -6,6 +6,7 @@ use super::records::Records;
 use super::row::Tally;
 use super::store::Trace;
 use super::swf::{Swf, is_swf};
+use crate::formats::checksum::{CRC32, Digest};
 use crate::formats::table::Header;
 use crate::formats::{Error, Result, base_name, commands, kind};
 
@@ -29,7 +30,7 @@ pub struct TraceReader {
     line: u32,
     after_return: bool,
     length: u64,
-    checksum: crc32fast::Hasher,
+    checksum: Digest,
 }
 
 enum Form {
@@ -52,7 +53,7 @@ impl TraceReader {
             line: 0,
             after_return: false,
             length: 0,
-            checksum: crc32fast::Hasher::new(),
+            checksum: CRC32.digest(),
         }
     }
 

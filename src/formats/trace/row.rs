@@ -6,6 +6,7 @@ use std::fmt::Write;
 use super::columns::{FIELDS, Field, Mapping};
 use super::shape::{lower_case, read_shape};
 use super::store::{Moment, NEVER, Row, Shape, State, Trace, too_many_jobs};
+use crate::formats::checksum::CRC32;
 use crate::formats::error::quoted;
 use crate::formats::notes::counted;
 use crate::formats::numbers::{decimal, not_a};
@@ -141,7 +142,7 @@ impl RowReader {
             self.tally.sizeless += 1;
             return Ok(());
         }
-        let mut checksum = crc32fast::Hasher::new();
+        let mut checksum = CRC32.digest();
         cells.iter().for_each(|cell| checksum.update(cell.as_bytes()));
         row.text = checksum.finalize();
         let account = lower_case(values.get(Field::Account));

@@ -1,6 +1,7 @@
 //! The Standard Workload Format of the Parallel Workloads Archive.
 
 use super::store::{Moment, NEVER, Row, Shape, Size, State, Trace};
+use crate::formats::checksum::CRC32;
 use crate::formats::error::quoted;
 use crate::formats::notes::counted;
 use crate::formats::table::{is_blank, lines};
@@ -63,7 +64,7 @@ impl Swf {
         };
         let row = Row {
             id: (0, 0),
-            text: crc32fast::hash(line.as_bytes()),
+            text: CRC32.checksum(line.as_bytes()),
             submit,
             eligible: submit,
             start: if has_start { seconds(wait.saturating_add(submit.into()))? } else { NEVER },

@@ -14,6 +14,7 @@ use web_sys::Blob;
 
 use super::address;
 use super::state::{Action, State, Store};
+use crate::formats::checksum::CRC32;
 use crate::formats::pseudonyms::Hide;
 use crate::scenario::{TraceSource, presets};
 
@@ -116,5 +117,5 @@ pub fn keep(store: &Store, fragment: &str) {
 
 fn checksum(fragment: &str) -> String {
     let fragment = fragment.trim_start_matches('#');
-    format!("{}-{}", fragment.len(), crc32fast::hash(fragment.as_bytes()))
+    format!("{}-{}", fragment.len(), CRC32.checksum(fragment.as_bytes()))
 }
