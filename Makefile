@@ -15,7 +15,7 @@ quick: ## Write a quick build to dist/
 	$(WITH) site trunk build
 
 dist: ## Write the static site to dist/
-	$(WITH) site trunk build --release --locked
+	SPLIT_WASM=1 $(WITH) site,split trunk build --release --locked
 
 package: dist ## Write the npm package to target/npm/
 	$(WITH) site node scripts/build-package.js release

@@ -40,7 +40,7 @@ export function openFiles() {
     isSavedCopy: Boolean(packed?.saved),
     /** @param {Record<string, Uint8Array<ArrayBuffer>>} saved what the copy opens with */
     copy(saved) {
-      const names = [RELEASE.bindings, RELEASE.wasm, RELEASE.reader, ...RELEASE.lessons, ...Object.keys(saved)];
+      const names = [...RELEASE.code, ...RELEASE.lessons, ...Object.keys(saved)];
       return pack(`<!doctype html>${blank.outerHTML}`, names, async (name) => saved[name] ?? read(name));
     },
   };

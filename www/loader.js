@@ -1,6 +1,7 @@
-// Compiles the one wasm module, starts it on the page, and hands it to each worker.
+// Compiles the wasm, starts it on the page, and hands it to each worker.
 // src/web/host.rs is the other side of `fairshareHost`.
-/* global RELEASE, fairshareReader, fairshareStorage, wasm_bindgen */
+/* global RELEASE, fairshareReader, fairshareRest, fairshareStorage, wasm_bindgen */
+import { downloadRest } from "./download.js";
 import { serveFigure, tell } from "./figure.js";
 import { openFiles } from "./files.js";
 import { WORKER_PRELUDE, workerStarter } from "./workers.js";
@@ -57,9 +58,11 @@ async function openSaved(files) {
 async function startExplorer(files) {
   // Not compileStreaming, which needs the host to know wasm's media type.
   const compiled = files.read(RELEASE.wasm).then((wasm) => WebAssembly.compile(wasm));
+  const rest = downloadRest(files);
   const bindings = await files.read(RELEASE.bindings);
-  const starter = workerStarter(scriptAddress(bindings, WORKER_PRELUDE), compiled);
+  const starter = workerStarter(scriptAddress(bindings, WORKER_PRELUDE), compiled, rest);
   const [module, startWorker] = await Promise.all([compiled, starter, runScript(bindings)]);
+  fairshareRest.expect(await rest.atStart);
   if (files.isSavedCopy && !isFigure) await openSaved(files);
 
   const fairshareHost = {
@@ -80,6 +83,8 @@ async function startExplorer(files) {
   };
   Object.assign(globalThis, { fairshareHost });
   await wasm_bindgen({ module_or_path: module });
+  fairshareRest.expect(await rest.compiled);
+  fairshareRest.join();
 }
 
 /** @param {Files} files */

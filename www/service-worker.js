@@ -9,11 +9,10 @@ const worker = /** @type {any} */ (self);
 const scope = worker.registration.scope;
 const PREFIX = `fairshare ${scope} `;
 const CACHE = PREFIX + RELEASE.id;
-const CODE = [RELEASE.bindings, RELEASE.wasm, RELEASE.reader];
 
 async function install() {
   const cache = await caches.open(CACHE);
-  await cache.addAll(CODE);
+  await cache.addAll(RELEASE.code);
   await Promise.all(RELEASE.lessons.map(async (name) => {
     // A teacher may have taken a lesson away.
     const response = await fetch(name, { cache: "no-cache" });
@@ -52,7 +51,7 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { origin, pathname, searchParams } = new URL(event.request.url);
   if (!(origin + pathname).startsWith(scope)) return;
   const name = (origin + pathname).slice(scope.length) || "index.html";
-  if (CODE.includes(name)) {
+  if (RELEASE.code.includes(name)) {
     event.respondWith(caches.match(name, { cacheName: CACHE, ignoreVary: true }).then((kept) => kept ?? fetch(event.request)));
   } else if (name === "index.html" || searchParams.get("release") === RELEASE.id) {
     event.respondWith(fromNetworkFirst(event.request, name));

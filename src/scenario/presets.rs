@@ -5,7 +5,6 @@
 
 use std::sync::OnceLock;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Problem, Scenario};
@@ -15,31 +14,22 @@ pub const DEFAULT: &str = "empire-ai";
 /// To be shown wherever a preset's results are.
 pub const DISCLAIMER: &str = "The demand is invented, and the site has not endorsed this model.";
 
-macro_rules! presets {
-    ($($name:literal),+) => {
-        [$(($name, include_str!(concat!("../../www/presets/", $name, ".toml")))),+]
-    };
+struct File {
+    name: &'static str,
+    title: &'static str,
+    json: &'static str,
 }
 
-const FILES: &[(&str, &str)] = &presets!(
-    "empire-ai",
-    "paice-tamia",
-    "paice-killarney",
-    "paice-vulcan",
-    "kempner",
-    "beatrix",
-    "gvsu"
-);
+const FILES: &[File] = &include!(concat!(env!("OUT_DIR"), "/presets.rs"));
 
 /// The presets' names, the default first.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    FILES.iter().map(|(name, _)| *name)
+    FILES.iter().map(|file| file.name)
 }
 
-/// Each name with its scenario's, which takes no reading of the rest.
+/// Each name with its scenario's.
 pub fn titles() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let title = |line: &'static str| line.strip_circumfix("name = \"", '"');
-    FILES.iter().map(move |(name, text)| (*name, text.lines().find_map(title).unwrap_or(name)))
+    FILES.iter().map(|file| (file.name, file.title))
 }
 
 /// The scenario of the preset with this name, in any letter case.
@@ -106,6 +96,7 @@ impl Scenario {
     }
 }
 
+#[derive(Deserialize)]
 struct Preset {
     scenario: Scenario,
     marks: Vec<Mark>,
@@ -114,19 +105,14 @@ struct Preset {
 fn find(name: &str) -> Option<&'static Preset> {
     static READ: [OnceLock<Preset>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
     let index = names().position(|known| known.eq_ignore_ascii_case(name.trim()))?;
-    Some(READ[index].get_or_init(|| read(FILES[index].0, FILES[index].1)))
+    Some(READ[index].get_or_init(|| read(&FILES[index])))
 }
 
-/// A preset is a scenario, in which users and projects may be only counted, followed by its marks.
-fn read(name: &str, text: &str) -> Preset {
-    #[derive(Deserialize)]
-    struct Marks {
-        marks: Vec<Mark>,
-    }
-    let (scenario, marks) = text.split_at(text.find("[[marks]]").expect("a preset has marks"));
-    let Marks { marks } = from_toml(marks).expect("the tests read every preset");
-    let mut scenario: Scenario = from_toml(scenario).expect("the tests read every preset");
-    scenario.preset = name.to_owned();
+/// In the file, users and projects may be only counted.
+fn read(file: &File) -> Preset {
+    let Preset { mut scenario, marks } =
+        serde_json::from_str(file.json).expect("the tests read every preset");
+    scenario.preset = file.name.to_owned();
     for index in (0..scenario.accounts.len()).rev() {
         let account = &mut scenario.accounts[index];
         account.add_submitting_users();
@@ -136,9 +122,4 @@ fn read(name: &str, text: &str) -> Preset {
         }
     }
     Preset { scenario, marks }
-}
-
-/// By way of JSON, whose reader the first screen needs anyway. TOML's would add 60 kB to the first load.
-fn from_toml<T: DeserializeOwned>(text: &str) -> Option<T> {
-    serde_json::from_str(&toml::from_str::<serde_json::Value>(text).ok()?.to_string()).ok()
 }

@@ -94,6 +94,7 @@ impl Scheduler {
     }
 
     /// `None` if the shape has no use for what is counted on that node.
+    #[inline]
     fn fits(&self, shape: &Shape, node: u32, amount: impl Fn(Resources) -> u32) -> Option<bool> {
         let demand = shape.demand_on(&self.model, node).filter(|demand| amount(*demand) > 0)?;
         Some(self.state.machine.free(node).covers(demand))

@@ -42,6 +42,7 @@ pub enum Explanation {
 }
 
 impl Service {
+    #[inline(never)]
     pub fn explain(
         &mut self,
         scenario: &Arc<Scenario>,

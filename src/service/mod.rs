@@ -155,6 +155,7 @@ impl Service {
         Ok(Ledger::of(simulation).figures())
     }
 
+    #[inline(never)]
     pub fn summary(&mut self, trial: &Trial) -> Result<Arc<Summary>, Refusal> {
         if let Some(summary) = self.summaries.find(|known| known == trial) {
             return Ok(summary);
@@ -173,11 +174,7 @@ impl Service {
             return Ok(workload);
         }
         let workload = Arc::new(match scenario.trace {
-            // An empty trace is not the scenario's, and says which file is wanted.
-            Some(_) => {
-                let recorded = self.trace.clone().unwrap_or_default().workload(scenario)?;
-                workload::over_trace(scenario, recorded)?
-            }
+            Some(_) => self.recorded_workload(scenario)?,
             None => workload::generate(scenario, Time::from(scenario.days) * DAY + FOLLOW),
         });
         // What a trace records of a job takes about twice the memory of the job.
@@ -185,6 +182,14 @@ impl Service {
         let weight = jobs + workload.history.len() + scenario.accounts.len();
         self.workloads.insert(scenario.clone(), workload.clone(), weight);
         Ok(workload)
+    }
+
+    /// Apart, so that it stays out of the first load.
+    #[inline(never)]
+    fn recorded_workload(&self, scenario: &Scenario) -> Result<Workload, Refusal> {
+        // An empty trace is not the scenario's, and says which file is wanted.
+        let recorded = self.trace.clone().unwrap_or_default().workload(scenario)?;
+        Ok(workload::over_trace(scenario, recorded)?)
     }
 
     /// The run on show, simulated at least to the end of its period.

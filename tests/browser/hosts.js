@@ -11,9 +11,10 @@ import { settled } from "./site.js";
 export async function openHost(test) {
   const folder = await mkdtemp(join(tmpdir(), "fairshare-"));
   const files = sirv(folder, { dev: true });
-  const host = { folder, isDown: false, requests: [] };
-  const server = createServer((request, response) => {
+  const host = { folder, isDown: false, requests: [], before: () => {} };
+  const server = createServer(async (request, response) => {
     host.requests.push(request.url);
+    await host.before(request.url);
     if (host.isDown) request.socket.destroy();
     else files(request, response);
   }).listen(0, "127.0.0.1");

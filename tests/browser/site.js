@@ -1,4 +1,5 @@
-// Serves dist/ from a subfolder and opens it in Chromium, for the tests and the benchmark.
+// Serves dist/ from a subfolder and opens it in Chromium, for the tests, the benchmarks and the build.
+/* global traffic */
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { chromium } from "playwright-core";
@@ -6,9 +7,8 @@ import sirv from "sirv";
 
 const FOLDER = "/some/folder/";
 
-/** @param {string[]} args for Chromium */
-export async function openSite(args = []) {
-  const files = sirv("dist", { dev: true });
+export async function openSite(folder = "dist") {
+  const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(FOLDER)) return void response.writeHead(404).end();
     request.url = request.url.slice(FOLDER.length - 1);
@@ -17,7 +17,7 @@ export async function openSite(args = []) {
   await once(server, "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   const address = `http://127.0.0.1:${port}${FOLDER}`;
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 
   return {
     address,
@@ -26,11 +26,12 @@ export async function openSite(args = []) {
      * A page with its first results drawn. `window.traffic` lists its workers' messages.
      * @param {string} fragment
      * @param {import("playwright-core").BrowserContextOptions} options
+     * @param {string} host another than this one
      */
-    async open(fragment = "", options = {}) {
+    async open(fragment = "", options = {}, host = address) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
       await page.addInitScript(recordTraffic);
-      await page.goto(address + fragment);
+      await page.goto(host + fragment);
       await settled(page);
       return page;
     },
@@ -42,9 +43,7 @@ export async function openSite(args = []) {
 }
 
 function recordTraffic() {
-  /** @type {{ worker: Worker, request: string, answer?: string }[]} */
-  const traffic = [];
-  Object.assign(globalThis, { traffic });
+  Object.assign(globalThis, { traffic: [] });
   globalThis.Worker = class extends Worker {
     /** @type {(request: unknown, transfer?: any) => void} */
     postMessage(request, transfer) {
@@ -65,6 +64,15 @@ export async function settled(page) {
   await page.waitForFunction(
     () => document.querySelector(".drawing svg") && !document.querySelector('[aria-busy="true"]'),
   );
+}
+
+/**
+ * Waits until a preset's page has run the baseline's further weeks, which it does unasked.
+ * @param {import("playwright-core").Page} page
+ */
+export async function idle(page) {
+  const isIdle = () => traffic.some((it) => it.request.startsWith('{"Trial"')) && traffic.every((it) => it.answer);
+  await page.waitForFunction(isIdle, null, { timeout: 120_000 });
 }
 
 /**

@@ -154,6 +154,7 @@ impl Cluster {
         groups.flat_map(|(_, nodes)| nodes.clone()).collect()
     }
 
+    #[inline]
     pub fn no_counts(&self) -> Counts {
         let mut counts = SmallVec::inline([0; 9]);
         counts.resize(self.tres.len(), 0);

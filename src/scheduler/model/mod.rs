@@ -103,6 +103,7 @@ impl Model {
         &self.workload.jobs[job as usize]
     }
 
+    #[inline]
     pub fn classes_of(&self, job: u32) -> Result<Range<u32>, &Reason> {
         self.submissions[self.submission_of_job[job as usize] as usize].as_ref().cloned()
     }
@@ -120,6 +121,7 @@ impl Model {
     }
 
     /// The class under which a waiting job counts against limits: that of its first partition.
+    #[inline]
     pub fn first_class(&self, job: u32) -> &Class {
         self.class(self.classes_of(job).expect("only accepted jobs are counted").start)
     }

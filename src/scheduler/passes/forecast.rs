@@ -30,6 +30,7 @@ pub struct Lessons {
 }
 
 impl Lessons {
+    #[inline]
     fn not_before(&mut self, pass_number: u64, versions: u64, time_limit: Time) -> Time {
         if self.pass_number != pass_number {
             self.pass_number = pass_number;
@@ -42,6 +43,7 @@ impl Lessons {
         shorter.fold(-NEVER, |latest, (_, time)| latest.max(*time))
     }
 
+    #[inline]
     fn learn(&mut self, time_limit: Time, not_before: Time) {
         match self.not_before.iter_mut().find(|(limit, _)| *limit == time_limit) {
             Some(known) => known.1 = not_before,
@@ -49,6 +51,7 @@ impl Lessons {
         }
     }
 
+    #[inline]
     fn note_failure(&mut self, versions: u64, time_limit: Time) {
         if self.failed.0 != versions {
             self.failed.0 = versions;

@@ -20,6 +20,7 @@ impl Words for Vec<u64> {
 pub struct NodeSet<W>(W);
 
 impl<W: Words> NodeSet<W> {
+    #[inline]
     pub fn of(node_count: usize, nodes: impl IntoIterator<Item = u32>) -> Self {
         let mut set = Self(W::zeroed(node_count));
         nodes.into_iter().for_each(|node| set.insert(node));

@@ -46,6 +46,7 @@ impl<W: Words> Plan<W> {
         self.slices.partition_point(|(begin, _)| *begin <= time).saturating_sub(1)
     }
 
+    #[inline]
     fn releases(&self, slice: usize, nodes: &NodeSet<W>) -> bool {
         nodes.gains(&self.slices[slice - 1].1, &self.slices[slice].1)
     }

@@ -50,6 +50,7 @@ impl Counters {
         }
     }
 
+    #[inline]
     pub fn add_jobs(&mut self, model: &Model, class: &Class, measure: Measure, jobs: f64) {
         self.add(
             model,

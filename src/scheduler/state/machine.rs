@@ -160,6 +160,7 @@ impl Machine {
         expected_end
     }
 
+    #[inline]
     fn position_of(&self, job: u32, expected_end: Time) -> usize {
         self.releases.partition_point(|it| (it.expected_end, it.job) < (expected_end, job))
     }

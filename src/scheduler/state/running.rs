@@ -130,6 +130,7 @@ impl State {
         self.running.iter().map(|charged| charged.job)
     }
 
+    #[inline]
     pub fn attempt(&self, job: u32) -> &Attempt {
         &self.attempts[self.job(job).attempt.expect("the job has started") as usize]
     }

@@ -301,6 +301,7 @@ pub fn obstacle(model: &Model, job: u32, class: &Class) -> Option<Reason> {
         .or_else(|| alone_exceeds(model, &standing.after_trial, ask))
 }
 
+#[inline]
 fn alone_exceeds(model: &Model, checks: &[Check], ask: Ask) -> Option<Reason> {
     let check = checks.iter().find(|check| !check.allows(0, check.asked(ask)))?;
     Some(check.reason(model, 0, check.asked(ask)))

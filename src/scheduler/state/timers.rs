@@ -50,6 +50,7 @@ impl Timers {
         next(settings.sched_interval).min(backfill)
     }
 
+    #[inline]
     pub fn note_change(&mut self, model: &Model, now: Time) {
         let settings = &model.scenario.scheduling;
         self.expect_full_pass(model, now);
