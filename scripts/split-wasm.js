@@ -33,7 +33,7 @@ export async function splitWasm(site, name) {
 
 /** @param {string} folder */
 async function recordProfiles(folder) {
-  const site = await openSite(folder);
+  const site = await openSite({ folder });
   /** @type {string[]} */
   const profiles = [];
   /** @type {(fragment: string, options?: object, use?: (page: Page) => Promise<void>) => Promise<Page>} */

@@ -6,7 +6,7 @@ import { type } from "./hosts.js";
 import { openSite, settled } from "./site.js";
 
 // 40 MB for each instance, where browsers give gigabytes.
-const [site, cramped] = [await openSite(), await openSite(["--js-flags=--wasm-max-mem-pages=640"])];
+const [site, cramped] = [await openSite(), await openSite({ args: ["--js-flags=--wasm-max-mem-pages=640"] })];
 after(() => Promise.all([site.close(), cramped.close()]));
 afterEach(() => Promise.all([site, cramped].flatMap(({ browser }) => browser.contexts().map((it) => it.close()))));
 

@@ -7,7 +7,8 @@ import sirv from "sirv";
 
 const FOLDER = "/some/folder/";
 
-export async function openSite(folder = "dist") {
+/** @param {{ folder?: string, args?: string[] }} options `args` are for Chromium */
+export async function openSite({ folder = "dist", args = [] } = {}) {
   const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(FOLDER)) return void response.writeHead(404).end();
@@ -17,7 +18,7 @@ export async function openSite(folder = "dist") {
   await once(server, "listening");
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   const address = `http://127.0.0.1:${port}${FOLDER}`;
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args });
 
   return {
     address,
