@@ -16,10 +16,5 @@ export async function pack(html, names, read) {
 /** @param {Uint8Array<ArrayBuffer>} plain */
 async function squeeze(plain) {
   const squeezed = new Response(new Response(plain).body?.pipeThrough(new CompressionStream("gzip")));
-  const bytes = new Uint8Array(await squeezed.arrayBuffer());
-  // A multiple of three bytes needs no padding, so the parts can be joined.
-  const STEP = 3 << 12;
-  let text = "";
-  for (let at = 0; at < bytes.length; at += STEP) text += btoa(String.fromCharCode(...bytes.subarray(at, at + STEP)));
-  return text;
+  return (await squeezed.bytes()).toBase64();
 }

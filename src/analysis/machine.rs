@@ -110,5 +110,5 @@ fn nodes_down(workload: &Workload, group: &str) -> Vec<(Range<Time>, u32)> {
         let current = outages().filter(|outage| (outage.start..outage.end).contains(&time));
         current.map(|outage| outage.count).max()
     };
-    edges.windows(2).filter_map(|pair| Some((pair[0]..pair[1], down_at(pair[0])?))).collect()
+    edges.array_windows().filter_map(|&[start, end]| Some((start..end, down_at(start)?))).collect()
 }

@@ -34,7 +34,7 @@ impl Canvas<'_> {
             if !level {
                 // There are thousands in each frame of a drag, and `write!` would double its cost.
                 for step in [point.0 - last.0, point.1 - last.1] {
-                    svg.push_str(itoa::Buffer::new().format(step));
+                    svg.push_str(step.format_into(&mut core::fmt::NumBuffer::new()));
                     svg.push(' ');
                 }
                 last = point;

@@ -208,7 +208,7 @@ fn split_quoted(line: &str, reader: &mut csv_core::Reader) -> Cells<'static> {
             ReadFieldResult::Field { .. } => {
                 let text = String::from_utf8_lossy(&cell[..length]);
                 // A quote after a space does not open a quoted cell for the reader.
-                let inner = text.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+                let inner = text.trim().strip_circumfix('"', '"');
                 cells.push(inner.unwrap_or(&text).to_owned().into());
                 length = 0;
             }

@@ -75,7 +75,7 @@ fn a_bad_link_or_file_gets_a_plain_message() {
         "s.toml, line 3: unknown field `Weight`",
     );
     let older = link::write(&Document { model: 0, ..Document::new(Scenario::default()) }).unwrap();
-    assert!(matches!(link::read(&older), Ok(Link::Document(it)) if it.model_warning().is_some()));
+    std::assert_matches!(link::read(&older), Ok(Link::Document(it)) if it.model_warning().is_some());
 }
 
 #[test]
