@@ -20,6 +20,9 @@ jobs:
         with:
           path: ~/.cache/fairshare-explorer
           key: tools-${{ hashFiles('Cargo.lock', 'scripts/with-tools') }}
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - run: rustup update stable
       - run: make dist
       - uses: actions/upload-pages-artifact@v3

@@ -1,4 +1,4 @@
-//! The page. One wasm module runs both on it and in its workers; `docs/page.md` has the map.
+//! The page. The same wasm runs both on it and in its workers; `docs/page.md` has the map.
 
 mod address;
 mod app;

@@ -14,7 +14,12 @@ use crate::web::watch::{Listing, Move, Mover, Subject, use_watch};
 use crate::web::widgets::switch;
 
 const LISTINGS: [Listing; 3] = [Listing::Waiting, Listing::Running, Listing::Idle];
-const FIRST_ROWS: u32 = 25;
+
+/// About as many as the box shows. Rows out of sight would take a fifth of the view's time to open.
+fn first_rows() -> u32 {
+    let height = web_sys::window().and_then(|it| it.inner_height().ok()?.as_f64());
+    if height.is_some_and(|height| height > 950.0) { 25 } else { 12 }
+}
 
 #[derive(PartialEq, Properties)]
 pub struct SideProps {
@@ -24,7 +29,7 @@ pub struct SideProps {
 
 #[component]
 pub fn Side(SideProps { timeline, palette }: &SideProps) -> Html {
-    let (watch, most) = (use_watch(), use_state_eq(|| FIRST_ROWS));
+    let (watch, most) = (use_watch(), use_state_eq(first_rows));
     let question = match watch.subject {
         None => Some(Question::Moment(watch.moment, *most)),
         Some(Subject::Job(job)) => Some(Question::Story(job)),
