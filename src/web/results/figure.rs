@@ -59,7 +59,7 @@ pub fn Figure(props: &Props) -> Html {
         let moment = moment_label(time.min(watch.horizon - 1), watch.horizon);
         let stacked = chart.series.iter().filter(|series| series.form == Form::Stacked);
         match stacked.filter_map(|it| it.value_at(along(time))).reduce(|sum, value| sum + value) {
-            Some(total) => format!("{moment} · {}: {}", props.note, number(total.into())),
+            Some(total) => format!("{moment} · {}: about {}", props.note, number(total.into())),
             None => format!("{moment} · {}", props.note),
         }
     });

@@ -18,7 +18,7 @@ const LISTINGS: [Listing; 3] = [Listing::Waiting, Listing::Running, Listing::Idl
 /// About as many as the box shows. Rows out of sight would take a fifth of the view's time to open.
 fn first_rows() -> u32 {
     let height = web_sys::window().and_then(|it| it.inner_height().ok()?.as_f64());
-    if height.is_some_and(|height| height > 950.0) { 25 } else { 12 }
+    if height.is_some_and(|height| height > 950.0) { 25 } else { 11 }
 }
 
 #[derive(PartialEq, Properties)]
