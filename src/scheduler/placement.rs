@@ -1,6 +1,7 @@
 //! Which nodes select/cons_tres picks. It fits CPUs and runs of adjacent nodes; it does not pack GPUs.
 
 use std::cmp::Reverse;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::model::Cluster;
@@ -19,10 +20,20 @@ struct Offer {
     taken: u32,
 }
 
+/// Adjacent nodes of the same preference, of which the job has none yet.
+#[derive(Clone)]
+struct Run {
+    offers: Range<usize>,
+    preference: u64,
+    units: u64,
+    cpus: u64,
+}
+
 /// Holds the last choice, and reuses its memory.
 #[derive(Clone, Default)]
 pub struct Placement {
     offers: Vec<Offer>,
+    runs: Vec<Run>,
 }
 
 /// What is still to be placed.
@@ -101,9 +112,13 @@ impl Placement {
                 Err(_) => return false,
             }
         }
+        self.find_runs();
         while rest.units > 0 && rest.max_nodes > 0 {
-            let run =
-                if sizing.least_loaded_first { self.least_loaded() } else { self.best_run(rest) };
+            let run = if sizing.least_loaded_first {
+                self.least_loaded()
+            } else {
+                self.take_best_run(rest)
+            };
             let Some(run) = run else { break };
             let run = &mut self.offers[run];
             let sufficient = run.iter_mut().filter(|offer| offer.units >= rest.units);
@@ -121,31 +136,35 @@ impl Placement {
         best.map(|(position, _)| position..position + 1)
     }
 
-    /// Among the most preferred runs, the smallest that holds the rest, or else the largest.
-    fn best_run(&self, rest: Rest) -> Option<Range<usize>> {
-        let (mut best, mut best_rank) = (None, (u64::MAX, u64::MAX));
-        let (mut first, mut cpus, mut units) = (0, 0, 0);
-        for (position, offer) in
-            self.offers.iter().enumerate().filter(|(_, offer)| offer.taken == 0)
-        {
-            first = if units == 0 { position } else { first };
-            (cpus, units) = (cpus + u64::from(offer.cpus), units + u64::from(offer.units));
-            let goes_on = self.offers.get(position + 1).is_some_and(|next| {
-                (next.node == offer.node + 1)
-                    & (next.preference == offer.preference)
-                    & (next.taken == 0)
-            });
-            if !goes_on {
-                let too_small =
-                    units < rest.units.into() || position - first + 1 < rest.min_nodes as usize;
-                let rank = (offer.preference, if too_small { u64::MAX - 1 - cpus } else { cpus });
-                if rank < best_rank {
-                    (best, best_rank) = (Some(first..position + 1), rank);
+    fn find_runs(&mut self) {
+        self.runs.clear();
+        let mut next_node = u32::MAX;
+        for (position, offer) in self.offers.iter().enumerate().filter(|(_, it)| it.taken == 0) {
+            let (preference, units, cpus) =
+                (offer.preference, offer.units.into(), offer.cpus.into());
+            match self.runs.last_mut() {
+                Some(run) if (offer.node == next_node) & (preference == run.preference) => {
+                    run.offers.end += 1;
+                    (run.units, run.cpus) = (run.units + units, run.cpus + cpus);
                 }
-                (cpus, units) = (0, 0);
+                _ => {
+                    self.runs.push(Run { offers: position..position + 1, preference, units, cpus })
+                }
             }
+            next_node = offer.node + 1;
         }
-        best
+    }
+
+    /// Among the most preferred runs, the smallest that holds the rest, or else the largest.
+    fn take_best_run(&mut self, rest: Rest) -> Option<Range<usize>> {
+        let rank = |run: &Run| {
+            let too_small =
+                (run.units < rest.units.into()) | (run.offers.len() < rest.min_nodes as usize);
+            let size = select_unpredictable(too_small, u64::MAX - run.cpus, run.cpus);
+            u128::from(run.preference) << 64 | u128::from(size)
+        };
+        let (best, _) = self.runs.iter().enumerate().min_by_key(|(_, run)| rank(run))?;
+        Some(self.runs.remove(best).offers)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = u32> {

@@ -82,10 +82,14 @@ impl Fairshare {
         }
     }
 
-    pub fn charge(&mut self, tree: &Tree, assoc: u32, billing_seconds: f64) {
-        for payer in tree.lineage(assoc) {
-            self.usage[payer as usize] += billing_seconds;
+    #[inline(always)]
+    pub fn charge(&mut self, tree: &Tree, mut assoc: u32, billing_seconds: f64) {
+        let usage = &mut self.usage[..];
+        while assoc != Tree::ROOT {
+            usage[assoc as usize] += billing_seconds;
+            assoc = tree.assoc(assoc).parent;
         }
+        usage[Tree::ROOT as usize] += billing_seconds;
     }
 
     /// Whether a user's score depends on the moment within a tick at which it is first needed.
@@ -122,8 +126,13 @@ impl Fairshare {
     }
 
     fn norm_usage(&self, assoc: u32) -> f64 {
-        ratio(self.usage[assoc as usize], self.usage[Tree::ROOT as usize]).min(1.0)
+        part_of(self.usage[assoc as usize], self.usage[Tree::ROOT as usize])
     }
+}
+
+/// Rounding can leave a part a little larger than the whole.
+fn part_of(part: f64, whole: f64) -> f64 {
+    ratio(if part < whole { part } else { whole }, whole)
 }
 
 fn ratio(part: f64, whole: f64) -> f64 {

@@ -20,8 +20,8 @@ impl<W: Words> Search<W> {
     pub(super) fn backfill(&mut self, model: &Model, state: &mut State) {
         let settings = &model.scenario.scheduling;
         let most_slices = settings.bf_node_space_size.unwrap_or(settings.bf_max_job_test) as usize;
-        self.pass_number += 1;
         self.plan.reset(state.now, state.now + Time::from(settings.bf_window) * MINUTE);
+        self.versions_at_outset = self.versions(state);
         self.survey.renew(model, state, 0, 0);
         let mut outlook = Outlook::new(&self.survey);
         let (mut next, mut starts) = (0, 0);

@@ -1,5 +1,7 @@
 //! When and where backfill expects a job to start. It knows time limits, never real run times.
 
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use super::Search;
@@ -21,7 +23,7 @@ const LIMIT_DELAY: Time = 500;
 /// What a pass has found out about a shape.
 #[derive(Clone, Default)]
 pub struct Lessons {
-    pass_number: u64,
+    pass: u64,
     /// A time limit, and a moment before which no job with at least that limit can be planned. The
     /// plan only fills up, so this never stops being true.
     not_before: SmallVec<(Time, Time), 8>,
@@ -31,16 +33,16 @@ pub struct Lessons {
 
 impl Lessons {
     #[inline]
-    fn not_before(&mut self, pass_number: u64, versions: u64, time_limit: Time) -> Time {
-        if self.pass_number != pass_number {
-            self.pass_number = pass_number;
+    fn not_before(&mut self, pass: u64, versions: u64, time_limit: Time) -> Time {
+        if self.pass != pass {
+            self.pass = pass;
             self.not_before.clear();
         }
         if self.failed.0 == versions && self.failed.1.contains(&time_limit) {
             return NEVER;
         }
-        let shorter = self.not_before.iter().filter(|(limit, _)| *limit <= time_limit);
-        shorter.fold(-NEVER, |latest, (_, time)| latest.max(*time))
+        let bound = |&(limit, time)| select_unpredictable(limit <= time_limit, time, -NEVER);
+        self.not_before.iter().map(bound).fold(-NEVER, Time::max)
     }
 
     #[inline]
@@ -78,7 +80,7 @@ impl<W: Words> Search<W> {
         let versions = self.versions(state);
         let lessons = &mut self.lessons[entry.shape as usize];
         let known = if learns {
-            lessons.not_before(self.pass_number, versions, time_limit)
+            lessons.not_before(self.versions_at_outset, versions, time_limit)
         } else {
             -NEVER
         };
@@ -137,8 +139,9 @@ impl<W: Words> SlotSearch<'_, W> {
             let (mut open, enough) = (pool.clone(), |nodes: &NodeSet<W>| nodes.has_at_least(count));
             let hopeful = match state.mode {
                 Mode::NoShortcuts => Some(slice),
-                _ => plan
-                    .narrow(&mut open, slice, from + surely_needed, |it| enough(&it.and(&ready))),
+                _ => plan.narrow(&mut open, slice, from + surely_needed, |it| {
+                    it.shared_with(&ready) >= count
+                }),
             };
             if let Some(rest) = hopeful {
                 self.first_hope = self.first_hope.min(from);
@@ -183,7 +186,8 @@ impl<W: Words> SlotSearch<'_, W> {
         let preemptor = model.needs[shape.need_preempting as usize].preemptor;
         let releases = state.machine.releases();
         let counts = |it: &&Release| {
-            open.contains(it.node) && !state.machine.yields_to(model, it, preemptor)
+            open.contains(it.node)
+                && (preemptor.is_none() || !state.machine.yields_to(model, it, preemptor))
         };
         let mut not_before = room.first_with(in_time, shape.sizing.min_nodes);
         loop {

@@ -55,7 +55,10 @@ pub struct Search<W> {
     lessons: Vec<forecast::Lessons>,
     longest_to_start: Vec<outlook::LongestLimit>,
     longest_to_obstruct: Vec<outlook::LongestLimit>,
-    pass_number: u64,
+    /// Of the plan and the machine, when this backfill pass began.
+    versions_at_outset: u64,
+    /// Whether a pass is, under these versions of the machine and the queue.
+    worth_it: (u64, bool),
 }
 
 /// What came of trying to start a job on certain nodes.
@@ -87,7 +90,8 @@ impl<W: Words> Search<W> {
             lessons: vec![forecast::Lessons::default(); model.shapes.len()],
             longest_to_start: vec![Default::default(); model.shapes.len()],
             longest_to_obstruct: vec![Default::default(); model.shapes.len()],
-            pass_number: 0,
+            versions_at_outset: 0,
+            worth_it: (0, true),
         }
     }
 
@@ -112,8 +116,12 @@ impl<W: Words> Search<W> {
 
     /// A pass in which no job can start leaves no trace.
     fn is_worth_a_pass(&mut self, model: &Model, state: &mut State) -> bool {
-        let withdrawn = NodeSet::of(model.cluster.node_count(), []);
-        let worth_it = self.any_could_start(model, state, &withdrawn);
+        let versions = state.machine.version() + state.queue.version();
+        if self.worth_it.0 != versions {
+            let withdrawn = NodeSet::of(model.cluster.node_count(), []);
+            self.worth_it = (versions, self.any_could_start(model, state, &withdrawn));
+        }
+        let (_, worth_it) = self.worth_it;
         if worth_it {
             state.queue.put_in_order(model);
         }
@@ -123,15 +131,18 @@ impl<W: Words> Search<W> {
     /// False only if each waiting job is held by a limit, or has no room outside these nodes.
     #[inline]
     fn any_could_start(&mut self, model: &Model, state: &State, withdrawn: &NodeSet<W>) -> bool {
-        let could_start = |&index: &u32| {
+        for &index in state.queue.shapes_waiting() {
             let shape = &model.shapes[index as usize];
             let mut nodes = self.with_room(model, state, shape);
             nodes.subtract(withdrawn);
             let is_free = |&class: &u32| !state.holds_all_of(model.class(class));
-            could_hold(model, state, shape, &nodes)
+            if could_hold(model, state, shape, &nodes)
                 && state.queue.classes_waiting(index).iter().any(is_free)
-        };
-        state.mode == Mode::NoShortcuts || state.queue.shapes_waiting().iter().any(could_start)
+            {
+                return true;
+            }
+        }
+        state.mode == Mode::NoShortcuts
     }
 
     /// Both only grow, so the sum changes whenever the plan or the machine does.
@@ -140,7 +151,7 @@ impl<W: Words> Search<W> {
     }
 
     /// The nodes that could take a part of the shape now, by preempting if need be.
-    #[inline]
+    #[inline(always)]
     fn with_room(&mut self, model: &Model, state: &State, shape: &Shape) -> NodeSet<W> {
         self.rooms.now(model, state, shape.need_preempting).and(&self.pools[shape.pool as usize])
     }
@@ -157,12 +168,9 @@ impl<W: Words> Search<W> {
         let entry = state.queue.entries()[position];
         let shape = &model.shapes[entry.shape as usize];
         let free = self.rooms.now(model, state, shape.need).and(allowed);
-        // Under a limit on distinct nodes, Slurm prefers those that the limit already counts.
-        let checks = &model.standing(model.class(entry.class)).after_trial;
-        let counted = checks.iter().find(|check| check.measure == Measure::Nodes).map(|check| {
-            NodeSet::of(model.cluster.node_count(), state.counters.nodes_counted(check)).and(&free)
-        });
-        if counted.iter().chain([&free]).any(|nodes| self.place(model, state, shape, nodes)) {
+        if self.place_where_counted(model, state, &entry, &free)
+            || self.place(model, state, shape, &free)
+        {
             if !self.placement_is_within_limits(model, state, &entry) {
                 return Outcome::OverLimit;
             }
@@ -174,6 +182,27 @@ impl<W: Words> Search<W> {
         self.preempt_for(model, state, &entry, allowed)
     }
 
+    /// Under a limit on distinct nodes, Slurm prefers those that the limit already counts.
+    #[inline]
+    fn place_where_counted(
+        &mut self,
+        model: &Model,
+        state: &State,
+        entry: &Entry,
+        free: &NodeSet<W>,
+    ) -> bool {
+        let class = model.class(entry.class);
+        entry.is_limited && class.gates.has_others && {
+            let mut checks = model.standing(class).after_trial.iter();
+            checks.find(|check| check.measure == Measure::Nodes).is_some_and(|check| {
+                let counted =
+                    NodeSet::of(model.cluster.node_count(), state.counters.nodes_counted(check));
+                self.place(model, state, model.shape(class), &counted.and(free))
+            })
+        }
+    }
+
+    #[inline]
     fn place(&mut self, model: &Model, state: &State, shape: &Shape, nodes: &NodeSet<W>) -> bool {
         let candidates = nodes.iter().map(|node| (node, state.machine.free(node)));
         nodes.has_at_least(shape.sizing.min_nodes)
@@ -194,15 +223,25 @@ impl<W: Words> Search<W> {
 }
 
 /// False only if the shape certainly does not fit on these nodes, each of which has room for a unit.
-#[inline]
+#[inline(always)]
 fn could_hold<W: Words>(model: &Model, state: &State, shape: &Shape, nodes: &NodeSet<W>) -> bool {
+    nodes.has_at_least(shape.sizing.min_nodes)
+        && (shape.sizing.is_uniform()
+            || shape.need_preempting != shape.need
+            || offer_enough_units(model, state, shape, nodes.clone()))
+}
+
+#[inline(never)]
+fn offer_enough_units<W: Words>(
+    model: &Model,
+    state: &State,
+    shape: &Shape,
+    nodes: NodeSet<W>,
+) -> bool {
     let sizing = &shape.sizing;
     let units =
         |node| u64::from(sizing.units_offered(model.cluster.kind(node), state.machine.free(node)));
-    nodes.has_at_least(sizing.min_nodes)
-        && (sizing.is_uniform()
-            || shape.need_preempting != shape.need
-            || nodes.iter().map(units).sum::<u64>() >= sizing.units.into())
+    nodes.iter().map(units).sum::<u64>() >= sizing.units.into()
 }
 
 /// Whether a job that cannot start blocks its partition and gets a reservation.

@@ -2,11 +2,20 @@
 
 pub trait Words: Clone + AsRef<[u64]> + AsMut<[u64]> {
     fn zeroed(nodes: usize) -> Self;
+
+    fn word_of(node: u32) -> usize {
+        node as usize / 64
+    }
 }
 
 impl<const WORDS: usize> Words for [u64; WORDS] {
     fn zeroed(_: usize) -> Self {
         [0; WORDS]
+    }
+
+    /// The remainder changes nothing, but it spares a bounds check and keeps one word in a register.
+    fn word_of(node: u32) -> usize {
+        node as usize / 64 % WORDS
     }
 }
 
@@ -37,27 +46,28 @@ impl<W: Words> NodeSet<W> {
 
     /// Without a branch, which would be hard to predict.
     pub fn insert_if(&mut self, node: u32, wanted: bool) {
-        self.0.as_mut()[node as usize / 64] |= u64::from(wanted) << (node % 64);
+        self.0.as_mut()[W::word_of(node)] |= u64::from(wanted) << (node % 64);
     }
 
     pub fn remove(&mut self, node: u32) {
-        self.0.as_mut()[node as usize / 64] &= !(1 << (node % 64));
+        self.0.as_mut()[W::word_of(node)] &= !(1 << (node % 64));
     }
 
     pub fn contains(&self, node: u32) -> bool {
-        self.words()[node as usize / 64] >> (node % 64) & 1 == 1
+        self.words()[W::word_of(node)] >> (node % 64) & 1 == 1
     }
 
     pub fn len(&self) -> u32 {
         self.words().iter().map(|word| word.count_ones()).sum()
     }
 
-    /// Most jobs need one node, which takes no counting.
     pub fn has_at_least(&self, count: u32) -> bool {
-        match count {
-            1 => self.words().iter().fold(0, |all, word| all | word) != 0,
-            _ => self.len() >= count,
-        }
+        self.len() >= count
+    }
+
+    /// How many are in both.
+    pub fn shared_with(&self, other: &Self) -> u32 {
+        self.words().iter().zip(other.words()).map(|(own, other)| (own & other).count_ones()).sum()
     }
 
     pub fn intersects(&self, other: &Self) -> bool {

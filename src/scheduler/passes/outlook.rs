@@ -19,7 +19,8 @@ pub struct Outlook<W> {
     hope: Option<Hope<W>>,
     /// No entry between here and that one can start, or can reserve a node that it wants.
     clear_from: usize,
-    plan_has_grown: bool,
+    /// Whether the hope, or the plan for its nodes, has changed since `clear_from` was worked out.
+    hope_has_changed: bool,
 }
 
 /// A job that could start now, as far as the plan has come.
@@ -30,9 +31,10 @@ struct Hope<W> {
     until: Time,
 }
 
-/// For one shape, and only under these versions of the plan and the machine.
+/// For one shape.
 #[derive(Clone, Copy, Default)]
 pub struct LongestLimit {
+    /// Of the plan and the machine, when this was worked out.
     versions: u64,
     /// The time limit must be shorter than this.
     below: Time,
@@ -40,7 +42,7 @@ pub struct LongestLimit {
 
 impl<W: Words> Outlook<W> {
     pub fn new(survey: &Survey) -> Self {
-        Self { end: survey.to_try.len(), hope: None, clear_from: 0, plan_has_grown: true }
+        Self { end: survey.to_try.len(), hope: None, clear_from: 0, hope_has_changed: true }
     }
 
     pub fn note_reservation(
@@ -50,11 +52,13 @@ impl<W: Words> Outlook<W> {
         nodes: &NodeSet<W>,
         from: Time,
     ) {
-        self.plan_has_grown = true;
         self.hope.take_if(|hope| {
-            from <= hope.until && hope.nodes.intersects(nodes) && {
-                hope.nodes.subtract(nodes);
-                !could_hold(model, state, &model.shapes[hope.shape as usize], &hope.nodes)
+            hope.nodes.intersects(nodes) && {
+                self.hope_has_changed = true;
+                from <= hope.until && {
+                    hope.nodes.subtract(nodes);
+                    !could_hold(model, state, &model.shapes[hope.shape as usize], &hope.nodes)
+                }
             }
         });
     }
@@ -86,7 +90,7 @@ impl<W: Words> Search<W> {
         if self.survey.was_capped {
             return Some(next);
         }
-        if std::mem::take(&mut outlook.plan_has_grown) {
+        if std::mem::take(&mut outlook.hope_has_changed) {
             while outlook.clear_from > next {
                 let entry = self.entry_at(state, outlook.clear_from - 1);
                 if self.could_obstruct(model, state, entry, hope)
@@ -105,11 +109,12 @@ impl<W: Words> Search<W> {
 
     /// Passes over the last entries that are already known to be too long to start. Most are.
     fn end_of_those_in_doubt(&self, state: &State, range: Range<usize>) -> usize {
-        let (entries, versions) = (state.queue.entries(), self.versions(state));
+        let entries = state.queue.entries();
+        // The plan and the machine only fill up, so what was too long earlier in the pass still is.
         let in_doubt = |&position: &u32| {
             let entry = &entries[position as usize];
             let longest = self.longest_to_start[entry.shape as usize];
-            (longest.versions != versions) | (entry.time_limit() < longest.below)
+            (longest.versions < self.versions_at_outset) | (entry.time_limit() < longest.below)
         };
         let last = self.survey.to_try[range.clone()].iter().rposition(in_doubt);
         range.start + last.map_or(0, |last| last + 1)

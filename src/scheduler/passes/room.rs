@@ -2,7 +2,6 @@
 
 use super::node_set::{NodeSet, Words};
 use crate::scenario::Time;
-use crate::scheduler::Mode;
 use crate::scheduler::model::Model;
 use crate::scheduler::state::{NEVER, State};
 
@@ -24,8 +23,8 @@ pub struct Room<W> {
     /// For each node, its time in `later`, or [`NEVER`] if it is not there.
     ready_at: Vec<Time>,
     /// The machine's version when `now`, and when `later`, was last brought up to date.
-    now_version: Option<u64>,
-    later_version: Option<u64>,
+    now_version: u64,
+    later_version: u64,
 }
 
 impl<W: Words> Rooms<W> {
@@ -34,31 +33,32 @@ impl<W: Words> Rooms<W> {
             now: NodeSet::of(model.cluster.node_count(), []),
             later: Vec::new(),
             ready_at: Vec::new(),
-            now_version: None,
-            later_version: None,
+            now_version: 0,
+            later_version: 0,
         };
         Self { rooms: vec![unknown; model.needs.len()], nodes_cached: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn now(&mut self, model: &Model, state: &State, need: u32) -> &NodeSet<W> {
         let room = &mut self.rooms[need as usize];
-        if room.now_version != Some(state.machine.version()) {
+        if room.now_version != state.machine.version() {
             room.update_now(model, state, need);
         }
         &room.now
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn now_and_later(&mut self, model: &Model, state: &State, need: u32) -> &Room<W> {
-        if self.rooms[need as usize].later_version != Some(state.machine.version()) {
+        if self.rooms[need as usize].later_version != state.machine.version() {
             self.update(model, state, need);
         }
         &self.rooms[need as usize]
     }
 
+    #[inline(never)]
     fn update(&mut self, model: &Model, state: &State, need: u32) {
-        if self.rooms[need as usize].later_version.is_none() {
+        if self.rooms[need as usize].later_version == 0 {
             if self.nodes_cached > MOST_NODES_CACHED {
                 *self = Self::new(model);
             }
@@ -67,10 +67,6 @@ impl<W: Words> Rooms<W> {
         self.now(model, state, need);
         self.rooms[need as usize].update_later(model, state, need);
     }
-}
-
-fn changed_since(state: &State, version: Option<u64>) -> Option<impl Iterator<Item = u32>> {
-    state.machine.changed_since(version.filter(|_| state.mode != Mode::NoShortcuts)?)
 }
 
 /// `None` if the node has room now.
@@ -84,13 +80,10 @@ fn ready_at(model: &Model, state: &State, need: u32, node: u32) -> Option<Time> 
 }
 
 impl<W: Words> Room<W> {
+    #[inline(never)]
     fn update_now(&mut self, model: &Model, state: &State, need: u32) {
         let (machine, wanted) = (&state.machine, &model.needs[need as usize]);
-        let (count, mut changed) =
-            (model.cluster.node_count() as u32, changed_since(state, self.now_version));
-        // One loop for both, so that its body is inlined.
-        let mut all = 0..count;
-        while let Some(node) = changed.as_mut().map_or_else(|| all.next(), Iterator::next) {
+        for &node in state.nodes_changed_since(self.now_version) {
             let has_room = match wanted.demand[model.cluster.kind_of_node[node as usize] as usize] {
                 Some(demand) if wanted.preemptor.is_none() => {
                     machine.free(node).covers(demand) & machine.is_up(node)
@@ -100,13 +93,14 @@ impl<W: Words> Room<W> {
             self.now.remove(node);
             self.now.insert_if(node, has_room);
         }
-        self.now_version = Some(machine.version());
+        self.now_version = machine.version();
     }
 
     fn update_later(&mut self, model: &Model, state: &State, need: u32) {
         let time_of = |node| ready_at(model, state, need, node).unwrap_or(NEVER);
-        if let Some(nodes) = changed_since(state, self.later_version) {
-            for node in nodes {
+        let nodes = state.nodes_changed_since(self.later_version);
+        if nodes.len() < model.cluster.node_count() {
+            for &node in nodes {
                 let new = time_of(node);
                 let old = std::mem::replace(&mut self.ready_at[node as usize], new);
                 if old != new && old < NEVER {
@@ -127,12 +121,12 @@ impl<W: Words> Room<W> {
                 .extend(self.ready_at.iter().copied().zip(0..).filter(|(time, _)| *time < NEVER));
             self.later.sort_unstable();
         }
-        self.later_version = Some(state.machine.version());
+        self.later_version = state.machine.version();
     }
 
     /// The first moment at which `count` of these nodes have room; `None` if that is now.
     pub fn first_with(&self, nodes: &NodeSet<W>, count: u32) -> Option<Time> {
-        let missing = count.checked_sub(self.now.and(nodes).len() + 1)?;
+        let missing = count.checked_sub(self.now.shared_with(nodes) + 1)?;
         // The fewer the nodes, the further apart they lie in `later`.
         if missing == 0 && (nodes.len() as usize).pow(2) <= self.later.len() {
             return Some(
@@ -156,10 +150,9 @@ impl<W: Words> Room<W> {
     }
 
     /// Adds the nodes that have room by `time`, going on from `next` in [`Room::later`].
+    #[inline(always)]
     pub fn gather(&self, ready: &mut NodeSet<W>, next: &mut usize, time: Time) {
-        while let Some(&(ready_at, node)) = self.later.get(*next)
-            && ready_at <= time
-        {
+        for &(_, node) in self.later[*next..].iter().take_while(|(ready_at, _)| *ready_at <= time) {
             ready.insert(node);
             *next += 1;
         }

@@ -12,7 +12,7 @@ pub struct Machine {
     nodes: Vec<Node>,
     /// One for every tenant of every node, by expected end and then by job.
     releases: Strip<Release>,
-    /// The nodes that changed last, as a ring, so that a cache can catch up on those alone.
+    /// Every node once, and then those that changed last, so that a cache can catch up on those alone.
     changes: Vec<u32>,
     version: u64,
 }
@@ -53,12 +53,11 @@ pub struct Release {
 impl Machine {
     pub fn new(cluster: &Cluster) -> Self {
         let empty = |&free| Node { free, tenants: SmallVec::new(), outages: 0 };
-        let ring = cluster.node_count().next_power_of_two();
         Self {
             nodes: cluster.capacity.iter().map(empty).collect(),
             releases: Strip::default(),
-            changes: vec![0; ring],
-            version: 0,
+            changes: (0..cluster.node_count() as u32).collect(),
+            version: 1,
         }
     }
 
@@ -74,10 +73,10 @@ impl Machine {
         &self.releases
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn yields_to(&self, model: &Model, release: &Release, preemptor: Option<u32>) -> bool {
         let yields = |it: &Tenant| it.job == release.job && it.yields_to(model, preemptor);
-        preemptor.is_some() && self.tenants_of(release.node).iter().any(yields)
+        self.tenants_of(release.node).iter().any(yields)
     }
 
     pub fn tenants_of(&self, node: u32) -> &[Tenant] {
@@ -180,19 +179,25 @@ impl Machine {
     }
 
     fn note_change(&mut self, node: u32) {
-        let at = self.version as usize & (self.changes.len() - 1);
-        self.changes[at] = node;
+        let nodes = self.nodes.len();
+        if self.changes.len() == 8 * nodes {
+            self.changes.drain(nodes..7 * nodes);
+        }
+        self.changes.push(node);
         self.version += 1;
     }
 
+    /// Never 0, which a cache can therefore begin with.
     pub fn version(&self) -> u64 {
         self.version
     }
 
-    /// `None` if so much has changed that it is quicker to look at every node.
-    pub fn changed_since(&self, version: u64) -> Option<impl Iterator<Item = u32>> {
-        let at = |version: u64| self.changes[version as usize & (self.changes.len() - 1)];
-        (self.version - version <= self.changes.len() as u64 / 2)
-            .then(|| (version..self.version).map(at))
+    /// Every node, if so much has changed that it is quicker to look at them all.
+    pub fn changed_since(&self, version: u64) -> &[u32] {
+        let (all, latest) = self.changes.split_at(self.nodes.len());
+        match self.version - version {
+            count if version == 0 || count > all.len() as u64 / 2 => all,
+            count => &latest[latest.len() - count as usize..],
+        }
     }
 }

@@ -178,6 +178,10 @@ impl State {
         }
     }
 
+    pub fn nodes_changed_since(&self, version: u64) -> &[u32] {
+        self.machine.changed_since(if self.mode == Mode::NoShortcuts { 0 } else { version })
+    }
+
     pub fn wake_at(&mut self, time: Time) {
         self.expect(time, Event::Wake);
     }

@@ -36,6 +36,7 @@ pub struct Queue {
     entries: Strip<Entry>,
     in_order: bool,
     job_count: usize,
+    version: u64,
     entries_of_class: Vec<u32>,
     /// For each shape, those of its classes that have an entry.
     classes_waiting: Vec<Vec<u32>>,
@@ -48,6 +49,7 @@ impl Queue {
             entries: Strip::default(),
             in_order: true,
             job_count: 0,
+            version: 0,
             entries_of_class: vec![0; model.classes.len()],
             classes_waiting: vec![Vec::new(); model.shapes.len()],
             shapes_waiting: Vec::new(),
@@ -82,9 +84,15 @@ impl Queue {
         self.job_count
     }
 
+    /// Grows whenever a job comes or goes.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
     /// Takes all the entries of one job.
     pub fn insert_job(&mut self, model: &Model, entries: &[Entry]) {
         self.job_count += 1;
+        self.version += 1;
         entries.iter().for_each(|&entry| self.insert(model, entry));
     }
 
@@ -113,6 +121,7 @@ impl Queue {
     pub fn remove_job(&mut self, model: &Model, mut position: usize) -> usize {
         let job = self.remove(position).job;
         self.job_count -= 1;
+        self.version += 1;
         if model.classes_of(job).is_ok_and(|classes| classes.len() > 1) {
             while let Some(other) = self.position_of(job) {
                 self.remove(other);

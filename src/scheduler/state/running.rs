@@ -173,19 +173,24 @@ impl State {
     }
 
     /// Charges the time since the job was last charged. `decay` is that of so long a stretch.
-    #[inline]
+    #[inline(always)]
     pub(super) fn charge(&mut self, model: &Model, charged: Charged, decay: f64) {
         let seconds = (self.now - charged.until) as f64 * decay;
         self.fairshare.charge(&model.tree, charged.leaf, seconds * charged.rate);
         if charged.counts_time {
-            let (counts, _) = self.holdings(model, charged.job);
-            let standing = model.standing(model.class(self.job(charged.job).class));
-            self.counters.add(model, standing, |measure, tres| match measure {
-                Measure::Used => seconds * counts[tres] as f64 * standing.usage_factor,
-                _ => 0.0,
-            });
-            self.move_promise(model, charged.job, &counts, (charged.until, self.now));
+            self.charge_budgets(model, charged, seconds);
         }
+    }
+
+    #[inline(never)]
+    fn charge_budgets(&mut self, model: &Model, charged: Charged, seconds: f64) {
+        let (counts, _) = self.holdings(model, charged.job);
+        let standing = model.standing(model.class(self.job(charged.job).class));
+        self.counters.add(model, standing, |measure, tres| match measure {
+            Measure::Used => seconds * counts[tres] as f64 * standing.usage_factor,
+            _ => 0.0,
+        });
+        self.move_promise(model, charged.job, &counts, (charged.until, self.now));
     }
 
     /// Brings a running job's end forward, unless it would end by itself before then.
