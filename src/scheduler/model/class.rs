@@ -37,6 +37,8 @@ pub struct Class {
     /// Below this priority it neither blocks its partition nor gets a reservation.
     pub min_priority_to_reserve: u32,
     pub no_reserve: bool,
+    /// Whatever its priority and its age.
+    pub always_reserves: bool,
     pub backfill_caps: SmallVec<BackfillCap, 1>,
 }
 
@@ -170,6 +172,11 @@ impl<'a> Classes<'a> {
         let max_time =
             settings.max_time.filter(|_| !job_qos.flags.contains(&QosFlag::PartitionTimeLimit));
         let longest = max_wall.into_iter().chain(max_time).min().or(settings.max_time);
+        let no_reserve = job_qos.flags.contains(&QosFlag::NoReserve);
+        let min_priority_to_reserve = match job_qos.min_prio_thresh {
+            0 => scenario.scheduling.bf_min_prio_reserve,
+            threshold => threshold,
+        };
         Ok(Class {
             leaf,
             qos,
@@ -196,11 +203,11 @@ impl<'a> Classes<'a> {
             preempt_exempt_time: levels()
                 .find_map(|level| level.preempt_exempt_time)
                 .unwrap_or(scenario.preemption.exempt_time),
-            min_priority_to_reserve: match job_qos.min_prio_thresh {
-                0 => scenario.scheduling.bf_min_prio_reserve,
-                threshold => threshold,
-            },
-            no_reserve: job_qos.flags.contains(&QosFlag::NoReserve),
+            min_priority_to_reserve,
+            no_reserve,
+            always_reserves: !no_reserve
+                && min_priority_to_reserve == 0
+                && scenario.scheduling.bf_min_age_reserve == 0,
             backfill_caps: self.backfill_caps(subject, partition, array),
         })
     }

@@ -5,6 +5,7 @@ use crate::scenario::{PreemptMode, PreemptType, Scenario};
 pub struct PreemptionRules {
     by: PreemptType,
     pub parties: Vec<Party>,
+    pub gives_grace: bool,
 }
 
 pub struct Party {
@@ -50,7 +51,7 @@ impl PreemptionRules {
                 parties.iter_mut().for_each(|party| party.preempts[victim] = false);
             }
         }
-        Self { by, parties }
+        Self { by, gives_grace: parties.iter().any(|party| party.grace_seconds > 0), parties }
     }
 
     pub fn party(&self, partition: u32, qos: u32) -> Option<u32> {

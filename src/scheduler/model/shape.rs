@@ -63,6 +63,8 @@ pub struct Shapes<'a> {
     pub pools: Table<(u32, Vec<bool>, Vec<u32>), Vec<u32>>,
     pub needs: Table<Need, Need>,
     pub shapes: Table<(u32, u32, Option<u32>), Shape>,
+    /// For each partition, whether it has a node of each kind.
+    kinds_in: Vec<Vec<bool>>,
     placement: Placement,
 }
 
@@ -72,8 +74,16 @@ impl<'a> Shapes<'a> {
         for (partition, index) in scenario.partitions.iter().zip(0..) {
             pools.add((index, Vec::new(), Vec::new()), cluster.nodes_of(scenario, partition));
         }
+        let kinds_among = |nodes: &Vec<u32>| {
+            let mut found = vec![false; cluster.kinds.len()];
+            nodes
+                .iter()
+                .for_each(|&node| found[cluster.kind_of_node[node as usize] as usize] = true);
+            found
+        };
+        let kinds_in = pools.items.iter().map(kinds_among).collect();
         let (needs, shapes, placement) = Default::default();
-        Self { scenario, cluster, pools, needs, shapes, placement }
+        Self { scenario, cluster, pools, needs, shapes, kinds_in, placement }
     }
 
     pub fn find_or_add(
@@ -95,10 +105,14 @@ impl<'a> Shapes<'a> {
         let gpu_type = wanted_type.map(|name| cluster.tres_index(&Tres::GpuType(name.clone())));
         let settings = &scenario.partitions[partition as usize];
         let sizing = Sizing::new(request, gpu_type.flatten(), settings, scenario.defaults);
-        let demand: Vec<_> = (cluster.kinds.iter())
+        let mut demand: Vec<_> = (cluster.kinds.iter())
             .map(|kind| sizing.demand(kind, 1).filter(|_| gpu_type != Some(None)))
             .collect();
         let pool = self.pool(partition, &demand, &sizing);
+        // The fewer nodes a need covers, the quicker a forecast goes through them.
+        for (demand, in_partition) in demand.iter_mut().zip(&self.kinds_in[partition as usize]) {
+            *demand = demand.filter(|_| *in_partition);
+        }
         let mut need_of = |preemptor| {
             let need = Need { demand: demand.clone(), preemptor };
             self.needs.find_or_add(need.clone(), || need)

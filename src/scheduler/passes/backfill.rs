@@ -1,88 +1,117 @@
 //! Conservative backfill: each job in turn either starts or has whole nodes reserved for it.
 
-use super::forecast::Slot;
-use super::node_set::Words;
-use super::outlook::Outlook;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
+
+use super::backlog::Unplanned;
+use super::node_set::{NodeSet, Words};
 use super::{Outcome, Search, may_reserve};
 use crate::scenario::{MINUTE, Time};
+use crate::scheduler::Mode;
 use crate::scheduler::model::Model;
-use crate::scheduler::state::State;
-
-enum Step<W> {
-    /// With the position of the next entry in the queue.
-    Started(usize),
-    Reserve(Slot<W>),
-    Pass,
-}
+use crate::scheduler::state::{Entry, State};
 
 impl<W: Words> Search<W> {
+    /// Breaks where one of Slurm's caps ends the pass.
     #[inline(never)]
-    pub(super) fn backfill(&mut self, model: &Model, state: &mut State) {
+    pub(super) fn backfill(&mut self, model: &Model, state: &mut State) -> ControlFlow<()> {
         let settings = &model.scenario.scheduling;
-        let most_slices = settings.bf_node_space_size.unwrap_or(settings.bf_max_job_test) as usize;
         self.plan.reset(state.now, state.now + Time::from(settings.bf_window) * MINUTE);
         self.versions_at_outset = self.versions(state);
-        self.survey.renew(model, state, 0, 0);
-        let mut outlook = Outlook::new(&self.survey);
+        self.survey.reset(model);
+        self.backlog.clear();
         let (mut next, mut starts) = (0, 0);
-        while let Some(index) =
-            self.next_that_matters(model, state, &mut outlook, next, most_slices)
-        {
-            let position = self.survey.to_try[index] as usize;
+        let mut candidate = self.first_candidate(model, state, 0);
+        while let Some(position) = candidate {
+            self.pass_over(model, state, next..position);
             let entry = state.queue.entries()[position];
-            next = index + 1;
-            match self.start_or_plan(model, state, position) {
-                Step::Started(next_position) => {
+            next = position + 1;
+            candidate = self.first_candidate(model, state, next);
+            if !self.survey.admits(model, state, &entry) {
+                continue;
+            }
+            let held = state.is_held(model, &entry);
+            let allowed = match state.mode {
+                Mode::NoShortcuts => self.plan_all_before(model, state, &entry)?,
+                _ if held => None,
+                _ => self.plan_what_concerns(model, state, &entry, &mut candidate)?,
+            };
+            let allowed = allowed.filter(|_| !held);
+            match allowed.map(|nodes| self.try_to_start(model, state, position, &nodes, true)) {
+                Some(Outcome::Started(next_position)) => {
                     starts += 1;
                     if starts == settings.bf_max_job_start {
-                        return;
+                        return Break(());
                     }
-                    self.survey.note_start(model, index, entry.class);
-                    self.survey.renew(model, state, next, next_position);
-                    outlook = Outlook::new(&self.survey);
+                    self.survey.note_start(model, entry.class);
+                    next = next_position;
+                    candidate = candidate.and_then(|_| self.first_candidate(model, state, next));
                 }
-                Step::Reserve(_) if self.plan.slice_count() >= most_slices => return,
-                Step::Reserve((start, nodes)) => {
-                    let (start, end) = on_grid(model, start, entry.time_limit());
-                    self.plan.reserve(&nodes, start, end);
-                    outlook.note_reservation(model, state, &nodes, start);
+                Some(Outcome::Preempting) => {
+                    // Its victims' nodes may now come free sooner than the pass has learnt.
+                    self.versions_at_outset = self.versions(state);
+                    if gets_reservation(model, state, &entry) {
+                        let nodes = self.chosen_nodes(model);
+                        self.reserve(model, &nodes, state.now, entry.time_limit())?;
+                    }
                 }
-                Step::Pass => {}
+                Some(Outcome::OverLimit) => {}
+                Some(Outcome::NoRoom) | None => self.postpone(model, state, &entry, held),
+            }
+        }
+        Continue(())
+    }
+
+    /// For entries that are known not to start.
+    fn pass_over(&mut self, model: &Model, state: &State, positions: Range<usize>) {
+        let entries = &state.queue.entries()[positions];
+        let plain =
+            entries.iter().take(self.survey.tries_left).take_while(|it| it.is_plain).count();
+        self.survey.tries_left -= plain;
+        self.backlog.extend(entries[..plain].iter().map(|entry| Unplanned::new(entry, false)));
+        for entry in &entries[plain..] {
+            if self.survey.admits(model, state, entry) {
+                self.postpone(model, state, entry, state.is_held(model, entry));
             }
         }
     }
 
-    fn start_or_plan(&mut self, model: &Model, state: &mut State, position: usize) -> Step<W> {
-        let entry = state.queue.entries()[position];
-        let held = state.is_held(model, &entry);
-        let outcome = match (held, model.scenario.scheduling.assoc_limit_stop) {
-            (false, _) => self.try_around_plan(model, state, position),
-            (true, true) => Outcome::NoRoom,
-            (true, false) => Outcome::OverLimit,
-        };
-        match outcome {
-            Outcome::Started(next_position) => Step::Started(next_position),
-            Outcome::OverLimit => Step::Pass,
-            _ if model.class(entry.class).no_reserve || !may_reserve(model, state, &entry) => {
-                Step::Pass
-            }
-            Outcome::Preempting => Step::Reserve((state.now, self.chosen_nodes(model))),
-            Outcome::NoRoom => {
-                self.find_slot(model, state, &entry, held).map_or(Step::Pass, Step::Reserve)
-            }
+    #[inline(always)]
+    fn postpone(&mut self, model: &Model, state: &State, entry: &Entry, held: bool) {
+        if (!held || model.scenario.scheduling.assoc_limit_stop)
+            && gets_reservation(model, state, entry)
+        {
+            self.backlog.push(Unplanned::new(entry, held));
         }
     }
 
-    /// Starts the job if it fits on nodes that nobody needs before its limit is up.
-    fn try_around_plan(&mut self, model: &Model, state: &mut State, position: usize) -> Outcome {
-        let entry = state.queue.entries()[position];
-        let shape = &model.shapes[entry.shape as usize];
-        let (nodes, count) = (self.with_room(model, state, shape), shape.sizing.min_nodes);
-        match self.plan.unreserved(nodes, state.now + entry.time_limit(), count) {
-            Some(allowed) => self.try_to_start(model, state, position, &allowed, true),
-            None => Outcome::NoRoom,
+    /// Returns when the reservation begins.
+    #[inline]
+    pub(super) fn reserve(
+        &mut self,
+        model: &Model,
+        nodes: &NodeSet<W>,
+        start: Time,
+        time_limit: Time,
+    ) -> ControlFlow<(), Time> {
+        if self.plan.slice_count() >= most_slices(model) {
+            return Break(());
         }
+        let (start, end) = on_grid(model, start, time_limit);
+        self.plan.reserve(nodes, start, end);
+        Continue(start)
     }
+}
+
+#[inline(always)]
+fn gets_reservation(model: &Model, state: &State, entry: &Entry) -> bool {
+    let class = model.class(entry.class);
+    class.always_reserves || !class.no_reserve && may_reserve(model, state, entry)
+}
+
+pub(super) fn most_slices(model: &Model) -> usize {
+    let settings = &model.scenario.scheduling;
+    settings.bf_node_space_size.unwrap_or(settings.bf_max_job_test) as usize
 }
 
 /// Slurm 22.05 rounds both ends of a reservation down, and keeps it at least one step long.

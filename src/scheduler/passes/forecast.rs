@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Search;
 use super::backfill::on_grid;
+use super::backlog::Unplanned;
 use super::node_set::{NodeSet, Words};
 use super::plan::Plan;
 use super::room::Room;
@@ -13,7 +14,7 @@ use crate::scenario::Time;
 use crate::scheduler::Mode;
 use crate::scheduler::model::{Model, Shape};
 use crate::scheduler::placement::Placement;
-use crate::scheduler::state::{Entry, NEVER, Release, State};
+use crate::scheduler::state::{NEVER, Release, State};
 
 /// The first batch of job ends is this long, and is aligned to a grid of the same step.
 const BATCH: Time = 30;
@@ -72,11 +73,10 @@ impl<W: Words> Search<W> {
         &mut self,
         model: &Model,
         state: &State,
-        entry: &Entry,
-        held: bool,
+        entry: Unplanned,
     ) -> Option<Slot<W>> {
         let (shape, time_limit) = (&model.shapes[entry.shape as usize], entry.time_limit());
-        let learns = state.mode != Mode::NoShortcuts && !held;
+        let learns = state.mode != Mode::NoShortcuts && !entry.held;
         let versions = self.versions(state);
         let lessons = &mut self.lessons[entry.shape as usize];
         let known = if learns {
@@ -97,7 +97,7 @@ impl<W: Words> Search<W> {
             placement: &mut self.placement,
             first_hope: NEVER,
         };
-        let slot = search.run(known, time_limit, held);
+        let slot = search.run(known, time_limit, entry.held);
         if learns && search.first_hope > known.max(state.now) {
             lessons.learn(time_limit, search.first_hope);
         }

@@ -1,6 +1,7 @@
 //! The two schedulers. They keep nothing between passes but caches and scratch space.
 
 mod backfill;
+mod backlog;
 mod forecast;
 mod main_pass;
 mod node_set;
@@ -51,6 +52,8 @@ pub struct Search<W> {
     progress: Vec<main_pass::PartitionProgress>,
     plan: plan::Plan<W>,
     survey: survey::Survey,
+    /// In the queue's order.
+    backlog: Vec<backlog::Unplanned>,
     /// For each shape, what this pass has learnt about it.
     lessons: Vec<forecast::Lessons>,
     longest_to_start: Vec<outlook::LongestLimit>,
@@ -87,6 +90,7 @@ impl<W: Words> Search<W> {
             progress: vec![Default::default(); model.scenario.partitions.len()],
             plan: plan::Plan::new(nodes),
             survey: survey::Survey::new(model),
+            backlog: Vec::new(),
             lessons: vec![forecast::Lessons::default(); model.shapes.len()],
             longest_to_start: vec![Default::default(); model.shapes.len()],
             longest_to_obstruct: vec![Default::default(); model.shapes.len()],
@@ -107,7 +111,7 @@ impl<W: Words> Search<W> {
         if state.timers.take_backfill(model, state.now, jobs_wait)
             && self.is_worth_a_pass(model, state)
         {
-            self.backfill(model, state);
+            let _ = self.backfill(model, state);
         }
         if state.mode == Mode::NoShortcuts {
             state.timers.expect_full_pass(model, state.now);

@@ -85,10 +85,11 @@ impl<W: Words> Room<W> {
         let (machine, wanted) = (&state.machine, &model.needs[need as usize]);
         for &node in state.nodes_changed_since(self.now_version) {
             let has_room = match wanted.demand[model.cluster.kind_of_node[node as usize] as usize] {
+                None => continue,
                 Some(demand) if wanted.preemptor.is_none() => {
                     machine.free(node).covers(demand) & machine.is_up(node)
                 }
-                _ => ready_at(model, state, need, node).is_none(),
+                Some(demand) => machine.ready_at(model, node, demand, wanted.preemptor).is_none(),
             };
             self.now.remove(node);
             self.now.insert_if(node, has_room);

@@ -18,6 +18,8 @@ pub struct Entry {
     pub time_limit_seconds: u32,
     /// Whether any limit could hold it.
     pub is_limited: bool,
+    /// Whether backfill always tries it, and always plans for it.
+    pub is_plain: bool,
 }
 
 impl Entry {
