@@ -35,12 +35,17 @@ pub fn column_names(head: &[u8]) -> Vec<String> {
 }
 
 pub(super) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    if bytes.iter().take(HEAD_BYTES).any(|&byte| byte == 0) {
+    if bytes[..bytes.len().min(HEAD_BYTES)].contains(&0) {
         return Err(Error::new(
             "this is not UTF-8 text. Unpack it if it is compressed; save it as \"CSV UTF-8\" if it is a workbook or UTF-16",
         ));
     }
-    Ok(String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)))
+    Ok(lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)))
+}
+
+/// The strict reader is several times as fast as the lossy one.
+pub(super) fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into)
 }
 
 pub(super) fn is_json(text: &str) -> bool {

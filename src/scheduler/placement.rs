@@ -14,9 +14,8 @@ struct Offer {
     /// The lowest is preferred: Weight, then the GPUs that it cannot supply.
     preference: u64,
     units: u32,
+    /// Under LLN, the part of the node's CPUs that is free, in 65,536ths.
     cpus: u32,
-    /// Of the node's CPUs, in 65,536ths.
-    free_fraction: u32,
     taken: u32,
 }
 
@@ -53,22 +52,24 @@ impl Placement {
         candidates: impl Iterator<Item = (u32, Resources)>,
     ) -> bool {
         self.offers.clear();
-        self.offers.extend(candidates.map(|(node, free)| {
+        candidates.for_each(|(node, free)| {
             let kind = cluster.kind(node);
             let units = sizing.units_offered(kind, free);
-            Offer {
+            self.offers.push(Offer {
                 node,
                 preference: u64::from(kind.weight) << 32 | u64::from(!sizing.gpus_offered(units)),
                 units,
-                cpus: sizing.cpus_offered(kind, free, units),
-                free_fraction: if sizing.least_loaded_first {
-                    ((u64::from(free.cpus) << 16) / u64::from(kind.installed.cpus)) as u32
-                } else {
-                    0
+                cpus: match sizing.least_loaded_first {
+                    true => ((u64::from(free.cpus) << 16) / u64::from(kind.installed.cpus)) as u32,
+                    false => sizing.cpus_offered(kind, free, units),
                 },
                 taken: 0,
-            }
-        }));
+            });
+        });
+        if sizing.takes_any(self.offers.len() as u32) {
+            self.offers.iter_mut().for_each(|offer| offer.taken = 1);
+            return true;
+        }
         self.offers.len() >= sizing.min_nodes as usize
             && (self.deal(sizing) || self.drop_least_and_deal(sizing))
     }
@@ -132,38 +133,50 @@ impl Placement {
 
     fn least_loaded(&self) -> Option<Range<usize>> {
         let open = self.offers.iter().enumerate().filter(|(_, offer)| offer.taken == 0);
-        let best = open.min_by_key(|(_, offer)| (offer.preference, Reverse(offer.free_fraction)));
+        let best = open.min_by_key(|(_, offer)| (offer.preference, Reverse(offer.cpus)));
         best.map(|(position, _)| position..position + 1)
     }
 
     fn find_runs(&mut self) {
         self.runs.clear();
-        let mut next_node = u32::MAX;
-        for (position, offer) in self.offers.iter().enumerate().filter(|(_, it)| it.taken == 0) {
-            let (preference, units, cpus) =
-                (offer.preference, offer.units.into(), offer.cpus.into());
-            match self.runs.last_mut() {
-                Some(run) if (offer.node == next_node) & (preference == run.preference) => {
-                    run.offers.end += 1;
-                    (run.units, run.cpus) = (run.units + units, run.cpus + cpus);
+        let (mut first, mut units, mut cpus) = (0, 0, 0);
+        let mut offers = &self.offers[..];
+        while let Some(offer) = offers.split_off_first() {
+            let end = self.offers.len() - offers.len();
+            (units, cpus) = (units + u64::from(offer.units), cpus + u64::from(offer.cpus));
+            let goes_on = |next: &Offer| {
+                (next.node == offer.node + 1)
+                    & (next.preference == offer.preference)
+                    & (next.taken | offer.taken == 0)
+            };
+            if !offers.first().is_some_and(goes_on) {
+                if offer.taken == 0 {
+                    self.runs.push(Run {
+                        offers: first..end,
+                        preference: offer.preference,
+                        units,
+                        cpus,
+                    });
                 }
-                _ => {
-                    self.runs.push(Run { offers: position..position + 1, preference, units, cpus })
-                }
+                (first, units, cpus) = (end, 0, 0);
             }
-            next_node = offer.node + 1;
         }
     }
 
     /// Among the most preferred runs, the smallest that holds the rest, or else the largest.
     fn take_best_run(&mut self, rest: Rest) -> Option<Range<usize>> {
-        let rank = |run: &Run| {
+        let (mut best, mut preference, mut least) = (0, self.runs.first()?.preference, u64::MAX);
+        for (position, run) in self.runs.iter().enumerate() {
+            if run.preference > preference {
+                continue;
+            }
+            least = if run.preference < preference { u64::MAX } else { least };
+            preference = run.preference;
             let too_small =
                 (run.units < rest.units.into()) | (run.offers.len() < rest.min_nodes as usize);
-            let size = select_unpredictable(too_small, u64::MAX - run.cpus, run.cpus);
-            u128::from(run.preference) << 64 | u128::from(size)
-        };
-        let (best, _) = self.runs.iter().enumerate().min_by_key(|(_, run)| rank(run))?;
+            let rank = select_unpredictable(too_small, u64::MAX - 1 - run.cpus, run.cpus);
+            (best, least) = select_unpredictable(rank < least, (position, rank), (best, least));
+        }
         Some(self.runs.remove(best).offers)
     }
 

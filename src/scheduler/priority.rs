@@ -38,6 +38,7 @@ pub struct Pricing {
 }
 
 /// The terms that are settled when a job is submitted.
+#[derive(Clone)]
 pub struct FixedTerms {
     terms: Terms,
     /// Before and after it is tried. Under SMALL_RELATIVE_TO_TIME, still to be divided by minutes.

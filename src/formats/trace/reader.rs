@@ -181,9 +181,7 @@ impl TraceReader {
 
     fn read_line(&mut self, bytes: &[u8]) -> Result<()> {
         self.line = self.line.saturating_add(1);
-        // The strict reader is several times as fast as the lossy one.
-        let line =
-            str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
+        let line = kind::lossy(bytes);
         match &mut self.form {
             Some(Form::Table(records)) => records.read_line(self.line, &line, &mut self.trace),
             Some(Form::Swf(swf)) => {

@@ -1,5 +1,9 @@
 //! The Standard Workload Format of the Parallel Workloads Archive.
 
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
 use super::store::{Moment, NEVER, Row, Shape, Size, State, Trace};
 use crate::formats::checksum::CRC32;
 use crate::formats::error::quoted;
@@ -16,6 +20,9 @@ pub struct Swf {
     max_processors: u32,
     has_jobs: bool,
     left_out: usize,
+    /// By processors, and by group and user.
+    shapes: FxHashMap<u32, u32>,
+    owners: FxHashMap<(i64, i64), u32>,
 }
 
 pub fn is_swf(text: &str) -> bool {
@@ -55,12 +62,18 @@ impl Swf {
             |count: i64| u32::try_from(count).map_err(|_| format!("{count} is out of range"));
         let submit: Moment = seconds(self.epoch.saturating_add(submit))?;
         let has_start = wait >= 0 && !cancelled_waiting;
+        let (cpus, [.., user, group, _, _, _, _, _]) = (seconds(processors)?, numbers);
         let blank = trace.intern("");
-        let size = Size { cpus: seconds(processors)?, ..Size::default() };
-        let shape = Shape { partitions: blank, qos: blank, requested: size, ..Shape::default() };
-        let name = |kind: &str, at: usize| match numbers[at] {
-            ..0 => String::new(),
-            number => format!("{kind}{number}"),
+        let shape = *self.shapes.entry(cpus).or_insert_with(|| {
+            let requested = Size { cpus, ..Size::default() };
+            let shape = Shape { partitions: blank, qos: blank, requested, ..Shape::default() };
+            trace.shapes.insert_full(shape).0 as u32
+        });
+        let owner = match self.owners.entry((group.max(-1), user.max(-1))) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
+                *new.insert(trace.intern_owner(&name("group", group), &name("user", user))?)
+            }
         };
         let row = Row {
             id: (0, 0),
@@ -70,8 +83,8 @@ impl Swf {
             start: if has_start { seconds(wait.saturating_add(submit.into()))? } else { NEVER },
             elapsed: seconds(if cancelled_waiting { wait } else { run })?,
             time_limit: seconds(limit.max(Row::LIMIT_NOT_GIVEN.into()))?,
-            owner: trace.intern_owner(&name("group", 12), &name("user", 11))?,
-            shape: trace.shapes.insert_full(shape).0 as u32,
+            owner,
+            shape,
             state: match status {
                 _ if cancelled_waiting => State::CancelledWaiting,
                 0 => State::Ended(Outcome::Failed),
@@ -107,19 +120,26 @@ impl Swf {
     }
 }
 
+fn name(kind: &str, number: i64) -> String {
+    if number < 0 { String::new() } else { format!("{kind}{number}") }
+}
+
 fn is_comment(line: &str) -> bool {
     line.trim_start().starts_with([';', '#'])
 }
 
 /// The job's id as written, and every field as a number.
 fn fields(line: &str) -> Result<(&str, [i64; FIELD_COUNT]), String> {
-    let (mut id, mut numbers, mut count) = ("", [0; FIELD_COUNT], 0);
-    for word in line.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty()) {
-        let rounded =
-            || word.parse::<f64>().ok().filter(|it| it.is_finite()).map(|it| it.round() as i64);
-        let number = word.parse().ok().or_else(rounded);
+    let (mut id, mut numbers, mut count, mut from) = ("", [0; FIELD_COUNT], 0, 0);
+    // By bytes, which is twice as fast as by characters.
+    for bytes in line.as_bytes().split(|byte| matches!(byte, b' ' | b'\t' | b',' | b';')) {
+        let word = &line[from..from + bytes.len()];
+        from += word.len() + 1;
+        if word.is_empty() {
+            continue;
+        }
         if let Some(field) = numbers.get_mut(count) {
-            *field = number.ok_or_else(|| format!("{} is not a number", quoted(word)))?;
+            *field = word.parse().or_else(|_| rounded(word))?;
         }
         id = if count == 0 { word } else { id };
         count += 1;
@@ -128,4 +148,9 @@ fn fields(line: &str) -> Result<(&str, [i64; FIELD_COUNT]), String> {
         FIELD_COUNT => Ok((id, numbers)),
         _ => Err(format!("{count} fields, where a line of SWF has {FIELD_COUNT}")),
     }
+}
+
+fn rounded(word: &str) -> Result<i64, String> {
+    let number = word.parse::<f64>().ok().filter(|it| it.is_finite());
+    number.map(|it| it.round() as i64).ok_or_else(|| format!("{} is not a number", quoted(word)))
 }

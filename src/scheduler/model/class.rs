@@ -14,6 +14,7 @@ use crate::scheduler::priority::{FixedTerms, Normaliser};
 use crate::workload::{Request, Workload};
 
 /// One owner's request in one partition.
+#[derive(Clone)]
 pub struct Class {
     pub leaf: u32,
     pub qos: u32,
@@ -114,7 +115,10 @@ impl<'a> Classes<'a> {
     pub fn submission(&mut self, owner: u32, request: u32, array: Option<u32>) -> u32 {
         let key = (owner, request, array);
         self.submissions.find(&key).unwrap_or_else(|| {
-            let submission = self.submit(owner, request, array);
+            let submission = match array {
+                Some(array) => self.submit_array(owner, request, array),
+                None => self.submit(owner, request),
+            };
             self.submissions.add(key, submission)
         })
     }
@@ -130,7 +134,25 @@ impl<'a> Classes<'a> {
         })
     }
 
-    fn submit(&mut self, owner: u32, request: u32, array: Option<u32>) -> Submission {
+    /// Its tasks are like any such job, but for its throttle and its cap on reservations.
+    fn submit_array(&mut self, owner: u32, request: u32, array: u32) -> Submission {
+        let single = self.submission(owner, request, None);
+        let first = self.classes.len() as u32;
+        for index in self.submissions.items[single as usize].clone()? {
+            let mut class = self.classes[index as usize].clone();
+            (class.array, class.throttle) =
+                (Some(array), self.workload.arrays[array as usize].throttle);
+            class.backfill_caps.push(BackfillCap {
+                tally: self.tallies.find_or_add(Tally::Array(array), || ()),
+                most: self.scenario.scheduling.bf_max_job_array_resv.max(1),
+                counts_starts: false,
+            });
+            self.classes.push(class);
+        }
+        Ok(first..self.classes.len() as u32)
+    }
+
+    fn submit(&mut self, owner: u32, request: u32) -> Submission {
         let partitions = &self.scenario.partitions;
         let names = &self.workload.requests[request as usize].partitions;
         let default = partitions.iter().position(|partition| partition.default).unwrap_or(0);
@@ -139,19 +161,13 @@ impl<'a> Classes<'a> {
         let first = self.classes.len() as u32;
         for partition in named.chain(names.is_empty().then_some(Some(default))) {
             let partition = partition.ok_or(Reason::InvalidPartition)? as u32;
-            let class = self.class(owner, request, array, partition)?;
+            let class = self.class(owner, request, partition)?;
             self.classes.push(class);
         }
         Ok(first..self.classes.len() as u32)
     }
 
-    fn class(
-        &mut self,
-        owner: u32,
-        request_index: u32,
-        array: Option<u32>,
-        partition: u32,
-    ) -> Result<Class, Reason> {
+    fn class(&mut self, owner: u32, request_index: u32, partition: u32) -> Result<Class, Reason> {
         let Self { scenario, workload, cluster, tree, .. } = *self;
         let request = &workload.requests[request_index as usize];
         let settings = &scenario.partitions[partition as usize];
@@ -187,8 +203,8 @@ impl<'a> Classes<'a> {
                 &self.standings.items[standing as usize],
                 self.shapes.shapes.items[shape as usize].least(),
             ),
-            array,
-            throttle: array.and_then(|array| workload.arrays[array as usize].throttle),
+            array: None,
+            throttle: None,
             tier: settings.priority_tier,
             terms: self.normaliser.fixed_terms(
                 scenario,
@@ -208,7 +224,7 @@ impl<'a> Classes<'a> {
             always_reserves: !no_reserve
                 && min_priority_to_reserve == 0
                 && scenario.scheduling.bf_min_age_reserve == 0,
-            backfill_caps: self.backfill_caps(subject, partition, array),
+            backfill_caps: self.backfill_caps(subject, partition),
         })
     }
 
@@ -273,7 +289,6 @@ impl<'a> Classes<'a> {
         &mut self,
         Subject { leaf, person, .. }: Subject,
         partition: u32,
-        array: Option<u32>,
     ) -> SmallVec<BackfillCap, 1> {
         let settings = &self.scenario.scheduling;
         let caps = [
@@ -282,14 +297,12 @@ impl<'a> Classes<'a> {
             (Tally::Partition(partition), settings.bf_max_job_part),
             (Tally::UserInPartition(person, partition), settings.bf_max_job_user_part),
         ];
-        let for_array =
-            array.map(|array| (Tally::Array(array), settings.bf_max_job_array_resv.max(1)));
-        (caps.into_iter().chain(for_array))
+        (caps.into_iter())
             .filter(|&(_, most)| most > 0)
             .map(|(tally, most)| BackfillCap {
                 tally: self.tallies.find_or_add(tally, || ()),
                 most,
-                counts_starts: !matches!(tally, Tally::Array(_)),
+                counts_starts: true,
             })
             .collect()
     }

@@ -22,9 +22,11 @@ impl TresIndex {
 
 const UNTYPED: [Tres; 5] = [Tres::Cpu, Tres::Mem, Tres::Node, Tres::Billing, Tres::Gpu];
 
+const INLINE_TRES: usize = 9;
+
 /// A count of each TRES.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Counts(SmallVec<u64, 9>);
+pub struct Counts(SmallVec<u64, INLINE_TRES>);
 
 impl Counts {
     pub fn keep_least(&mut self, other: &Self) {
@@ -154,23 +156,29 @@ impl Cluster {
         groups.flat_map(|(_, nodes)| nodes.clone()).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn no_counts(&self) -> Counts {
-        let mut counts = SmallVec::inline([0; 9]);
-        counts.resize(self.tres.len(), 0);
+        // A few spare zeros do no harm, and a fixed size is quicker to make.
+        let mut counts = SmallVec::inline([0; INLINE_TRES]);
+        if self.tres.len() > INLINE_TRES {
+            counts.resize(self.tres.len(), 0);
+        }
         Counts(counts)
     }
 
     /// Everything but billing.
+    #[inline(always)]
     pub fn count(&self, parts: impl IntoIterator<Item = Part>) -> Counts {
         let mut counts = self.no_counts();
+        let all = &mut counts.0[..];
+        let mut add = |tres: TresIndex, count: u32| all[tres.0 as usize] += u64::from(count);
         for Part { node, held } in parts {
-            counts[TresIndex::CPU] += u64::from(held.cpus);
-            counts[TresIndex::MEM] += u64::from(held.memory_mib);
-            counts[TresIndex::NODE] += 1;
-            counts[TresIndex::GPU] += u64::from(held.gpus);
+            add(TresIndex::GPU, held.gpus);
+            add(TresIndex::CPU, held.cpus);
+            add(TresIndex::MEM, held.memory_mib);
+            add(TresIndex::NODE, 1);
             if let Some(gpu_type) = self.kind(node).gpu_type {
-                counts[gpu_type] += u64::from(held.gpus);
+                add(gpu_type, held.gpus);
             }
         }
         counts

@@ -60,9 +60,12 @@ impl Model {
         let tree = Tree::new(scenario);
         let preemption = PreemptionRules::new(scenario);
         let mut classes = class::Classes::new(scenario, &workload, &cluster, &tree, &preemption);
-        let submission_of_job =
-            workload.jobs.iter().map(|job| classes.submission(job.owner, job.request, job.array));
-        let submission_of_job = submission_of_job.collect();
+        let mut submission_of_job = Vec::with_capacity(workload.jobs.len());
+        let key = |job: &Job| (job.owner, job.request, job.array);
+        for alike in workload.jobs.chunk_by(|one, other| key(one) == key(other)) {
+            let submission = classes.submission(alike[0].owner, alike[0].request, alike[0].array);
+            submission_of_job.extend(alike.iter().map(|_| submission));
+        }
         let history_rates =
             workload.history.iter().map(|past| classes.rate(past.owner, past.request)).collect();
         Self {

@@ -17,14 +17,14 @@ pub struct Standing {
     /// Only the first accrue limit found applies.
     pub accrue: Option<Check>,
     /// Every counter that its jobs add to, whether or not that limit won.
-    pub counters: Vec<u32>,
+    pub counters: Vec<(u32, Measure, TresIndex)>,
     /// Whether any of them changes as time passes.
     pub counts_time: bool,
 }
 
 /// A standing's commonest checks worked out for one size of job, since every pass asks them of every
 /// job: a counter, and the most that it may show for the job to start.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Gates {
     pub before_trial: SmallVec<(u32, f64), 2>,
     pub after_trial: SmallVec<(u32, f64), 2>,
@@ -209,8 +209,8 @@ impl StandingBuilder<'_> {
         let mut counter_for = |measure| {
             let key = CounterKey { holder: counted_at, member, measure, tres };
             let counter = self.counters.find_or_add(key, || key);
-            if !standing.counters.contains(&counter) {
-                standing.counters.push(counter);
+            if !standing.counters.contains(&(counter, measure, tres)) {
+                standing.counters.push((counter, measure, tres));
             }
             standing.counts_time |= matches!(measure, Measure::Used | Measure::Promised);
             counter

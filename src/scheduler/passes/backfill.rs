@@ -27,7 +27,7 @@ impl<W: Words> Search<W> {
             let entry = state.queue.entries()[position];
             next = position + 1;
             candidate = self.first_candidate(model, state, next);
-            if !self.survey.admits(model, state, &entry) {
+            if self.survey.admit(model, state, model.class(entry.class), 1) == 0 {
                 continue;
             }
             let held = state.is_held(model, &entry);
@@ -65,13 +65,19 @@ impl<W: Words> Search<W> {
     /// For entries that are known not to start.
     fn pass_over(&mut self, model: &Model, state: &State, positions: Range<usize>) {
         let entries = &state.queue.entries()[positions];
-        let plain =
-            entries.iter().take(self.survey.tries_left).take_while(|it| it.is_plain).count();
+        let plain = entries.iter().take(self.survey.tries_left).take_while(|it| it.is_plain);
+        let before = self.backlog.len();
+        plain.for_each(|entry| self.backlog.push(Unplanned::new(entry, false)));
+        let plain = self.backlog.len() - before;
         self.survey.tries_left -= plain;
-        self.backlog.extend(entries[..plain].iter().map(|entry| Unplanned::new(entry, false)));
-        for entry in &entries[plain..] {
-            if self.survey.admits(model, state, entry) {
-                self.postpone(model, state, entry, state.is_held(model, entry));
+        // Neighbours are often of one class, and then the commonest limits hold all or none of them.
+        for alike in entries[plain..].chunk_by(|one, other| one.class == other.class) {
+            let class = model.class(alike[0].class);
+            let tried = self.survey.admit(model, state, class, alike.len());
+            if model.scenario.scheduling.assoc_limit_stop || !state.holds_all_of(class) {
+                for entry in &alike[..tried] {
+                    self.postpone(model, state, entry, state.is_held(model, entry));
+                }
             }
         }
     }

@@ -1,9 +1,5 @@
 //! When and where backfill expects a job to start. It knows time limits, never real run times.
 
-use std::hint::select_unpredictable;
-
-use smallvec::SmallVec;
-
 use super::Search;
 use super::backfill::on_grid;
 use super::backlog::Unplanned;
@@ -21,49 +17,6 @@ const BATCH: Time = 30;
 /// Under `assoc_limit_stop`, how far off a job is planned that only a limit holds.
 const LIMIT_DELAY: Time = 500;
 
-/// What a pass has found out about a shape.
-#[derive(Clone, Default)]
-pub struct Lessons {
-    pass: u64,
-    /// A time limit, and a moment before which no job with at least that limit can be planned. The
-    /// plan only fills up, so this never stops being true.
-    not_before: SmallVec<(Time, Time), 8>,
-    /// Time limits that found no slot under these versions of the plan and the machine.
-    failed: (u64, SmallVec<Time, 8>),
-}
-
-impl Lessons {
-    #[inline]
-    fn not_before(&mut self, pass: u64, versions: u64, time_limit: Time) -> Time {
-        if self.pass != pass {
-            self.pass = pass;
-            self.not_before.clear();
-        }
-        if self.failed.0 == versions && self.failed.1.contains(&time_limit) {
-            return NEVER;
-        }
-        let bound = |&(limit, time)| select_unpredictable(limit <= time_limit, time, -NEVER);
-        self.not_before.iter().map(bound).fold(-NEVER, Time::max)
-    }
-
-    #[inline]
-    fn learn(&mut self, time_limit: Time, not_before: Time) {
-        match self.not_before.iter_mut().find(|(limit, _)| *limit == time_limit) {
-            Some(known) => known.1 = not_before,
-            None => self.not_before.push((time_limit, not_before)),
-        }
-    }
-
-    #[inline]
-    fn note_failure(&mut self, versions: u64, time_limit: Time) {
-        if self.failed.0 != versions {
-            self.failed.0 = versions;
-            self.failed.1.clear();
-        }
-        self.failed.1.push(time_limit);
-    }
-}
-
 /// The start and the nodes to reserve.
 pub type Slot<W> = (Time, NodeSet<W>);
 
@@ -79,10 +32,9 @@ impl<W: Words> Search<W> {
         let learns = state.mode != Mode::NoShortcuts && !entry.held;
         let versions = self.versions(state);
         let lessons = &mut self.lessons[entry.shape as usize];
-        let known = if learns {
-            lessons.not_before(self.versions_at_outset, versions, time_limit)
-        } else {
-            -NEVER
+        let known = match learns {
+            true => lessons.not_before(self.versions_at_outset, versions, time_limit),
+            false => -NEVER,
         };
         if known > self.plan.window_end() {
             return None;
@@ -98,11 +50,12 @@ impl<W: Words> Search<W> {
             first_hope: NEVER,
         };
         let slot = search.run(known, time_limit, entry.held);
-        if learns && search.first_hope > known.max(state.now) {
-            lessons.learn(time_limit, search.first_hope);
-        }
-        if learns && slot.is_none() {
-            lessons.note_failure(versions, time_limit);
+        if learns && (slot.is_none() || search.first_hope > known.max(state.now)) {
+            lessons.learn(
+                time_limit,
+                search.first_hope.max(known),
+                slot.is_none().then_some(versions),
+            );
         }
         slot
     }

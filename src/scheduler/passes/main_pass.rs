@@ -36,6 +36,10 @@ impl<W: Words> Search<W> {
             let shape = model.shape(class);
             if state.is_held(model, &entry) {
                 if !settings.assoc_limit_stop || state.counters.is_throttled(class) {
+                    if class.array.is_some() && !class.gates.has_others {
+                        let rest = state.queue.entries()[position..].iter();
+                        position += rest.take_while(|task| task.class == entry.class).count();
+                    }
                     continue;
                 }
             } else {

@@ -3,6 +3,7 @@
 mod backfill;
 mod backlog;
 mod forecast;
+mod lessons;
 mod main_pass;
 mod node_set;
 mod outlook;
@@ -55,7 +56,7 @@ pub struct Search<W> {
     /// In the queue's order.
     backlog: Vec<backlog::Unplanned>,
     /// For each shape, what this pass has learnt about it.
-    lessons: Vec<forecast::Lessons>,
+    lessons: Vec<lessons::Lessons>,
     longest_to_start: Vec<outlook::LongestLimit>,
     longest_to_obstruct: Vec<outlook::LongestLimit>,
     /// Of the plan and the machine, when this backfill pass began.
@@ -91,7 +92,7 @@ impl<W: Words> Search<W> {
             plan: plan::Plan::new(nodes),
             survey: survey::Survey::new(model),
             backlog: Vec::new(),
-            lessons: vec![forecast::Lessons::default(); model.shapes.len()],
+            lessons: vec![lessons::Lessons::default(); model.shapes.len()],
             longest_to_start: vec![Default::default(); model.shapes.len()],
             longest_to_obstruct: vec![Default::default(); model.shapes.len()],
             versions_at_outset: 0,

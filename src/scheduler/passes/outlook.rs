@@ -44,6 +44,13 @@ pub struct LongestLimit {
     below: Time,
 }
 
+impl LongestLimit {
+    /// The plan and the machine only fill up, so what was too long earlier in the pass still is.
+    fn rules_out(self, time_limit: Time, versions_at_outset: u64) -> bool {
+        (self.versions >= versions_at_outset) & (time_limit >= self.below)
+    }
+}
+
 impl<W: Words> Search<W> {
     /// The position of the first entry from `first` on that might start. It looks no further than
     /// the pass is sure to have tries for, and then returns where it stopped.
@@ -60,37 +67,36 @@ impl<W: Words> Search<W> {
             return (first < end).then_some(first);
         }
         loop {
-            // The plan and the machine only fill up, so what was too long earlier in the pass still is.
             let (known, outset) = (&self.longest_to_start[..], self.versions_at_outset);
-            let in_doubt = |entry: &Entry| {
-                let longest = known[entry.shape as usize];
-                (longest.versions < outset) | (entry.time_limit() < longest.below)
-            };
+            let in_doubt =
+                |entry: &Entry| !known[entry.shape as usize].rules_out(entry.time_limit(), outset);
             let Some(skipped) = entries[first..end].iter().position(in_doubt) else {
                 return (end < entries.len()).then_some(end);
             };
             first += skipped;
-            if self.could_start(model, state, &entries[first]) {
+            let entry = &entries[first];
+            if self.has_time(model, state, entry.shape, entry.time_limit())
+                && !state.is_held(model, entry)
+            {
                 return Some(first);
             }
             first += 1;
         }
     }
 
-    /// False only if the entry certainly cannot start, however the pass goes on.
+    /// False only if a job of the shape with this limit certainly finds no room, however the pass goes on.
     #[inline(always)]
-    fn could_start(&mut self, model: &Model, state: &State, entry: &Entry) -> bool {
-        let versions = self.versions(state);
-        if self.longest_to_start[entry.shape as usize].versions != versions {
-            let shape = &model.shapes[entry.shape as usize];
+    fn has_time(&mut self, model: &Model, state: &State, index: u32, time_limit: Time) -> bool {
+        let (known, versions) = (self.longest_to_start[index as usize], self.versions(state));
+        if known.versions != versions && !known.rules_out(time_limit, self.versions_at_outset) {
+            let shape = &model.shapes[index as usize];
             let nodes = self.with_room(model, state, shape);
             let runs_out =
                 self.plan.runs_out_at(nodes, |nodes| could_hold(model, state, shape, nodes));
-            self.longest_to_start[entry.shape as usize] =
+            self.longest_to_start[index as usize] =
                 LongestLimit { versions, below: runs_out - state.now };
         }
-        entry.time_limit() < self.longest_to_start[entry.shape as usize].below
-            && !state.is_held(model, entry)
+        time_limit < self.longest_to_start[index as usize].below
     }
 
     #[inline]

@@ -46,20 +46,20 @@ impl<W: Words> Plan<W> {
         self.slices.partition_point(|(begin, _)| *begin <= time).saturating_sub(1)
     }
 
-    #[inline]
-    fn releases(&self, slice: usize, nodes: &NodeSet<W>) -> bool {
-        nodes.gains(&self.slices[slice - 1].1, &self.slices[slice].1)
-    }
-
     /// The next slice at whose beginning one of these nodes comes free; past the last if none does.
     pub fn next_release(&self, after: usize, nodes: &NodeSet<W>) -> usize {
-        let mut later = after + 1..self.slices.len();
-        later.find(|&slice| self.releases(slice, nodes)).unwrap_or(self.slices.len())
+        let pairs = self.slices[after..].array_windows();
+        after
+            + 1
+            + pairs.take_while(|[(_, before), (_, later)]| !nodes.gains(before, later)).count()
     }
 
     /// The last such slice that begins before `time`, or the first of all.
     pub fn release_before(&self, time: Time, nodes: &NodeSet<W>) -> usize {
-        (1..=self.slice_at(time - 1)).rfind(|&slice| self.releases(slice, nodes)).unwrap_or(0)
+        let mut pairs = self.slices[..=self.slice_at(time - 1)].array_windows();
+        pairs
+            .rposition(|[(_, before), (_, later)]| nodes.gains(before, later))
+            .map_or(0, |pair| pair + 1)
     }
 
     /// Those of `nodes` that no reservation touches up to and including `until`, provided that at
@@ -112,13 +112,17 @@ impl<W: Words> Plan<W> {
 
     pub fn reserve(&mut self, nodes: &NodeSet<W>, start: Time, end: Time) {
         self.version += 1;
-        let first = self.split_at(start);
-        let last = if end > self.window_end { self.slices.len() } else { self.split_at(end) };
+        let first = self.split_at(start, 0);
+        let last =
+            if end > self.window_end { self.slices.len() } else { self.split_at(end, first) };
         self.slices[first..last].iter_mut().for_each(|(_, reserved)| reserved.add(nodes));
     }
 
-    fn split_at(&mut self, time: Time) -> usize {
-        let slice = self.slice_at(time);
+    /// The slice that then begins at `time`, which lies in slice `from` or a later one.
+    #[inline]
+    fn split_at(&mut self, time: Time, from: usize) -> usize {
+        let slice =
+            from + self.slices[from + 1..].iter().take_while(|(begin, _)| *begin <= time).count();
         if self.slices[slice].0 >= time {
             return slice;
         }

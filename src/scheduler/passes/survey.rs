@@ -1,7 +1,7 @@
 //! Which entries a backfill pass tries, given the caps on how many.
 
-use crate::scheduler::model::Model;
-use crate::scheduler::state::{Entry, State};
+use crate::scheduler::model::{Class, Model};
+use crate::scheduler::state::State;
 
 #[derive(Clone)]
 pub struct Survey {
@@ -21,30 +21,22 @@ impl Survey {
         self.raised.drain(..).for_each(|tally| self.tallies[tally as usize] = 0);
     }
 
-    /// Whether the entry is tried, in which case it is counted.
+    /// How many of so many entries of the class are tried. It counts those.
     #[inline(always)]
-    pub fn admits(&mut self, model: &Model, state: &State, entry: &Entry) -> bool {
-        let class = model.class(entry.class);
-        let caps = &class.backfill_caps[..];
-        let is_held = || match model.scenario.scheduling.assoc_limit_stop {
+    pub fn admit(&mut self, model: &Model, state: &State, class: &Class, entries: usize) -> usize {
+        let is_held = match model.scenario.scheduling.assoc_limit_stop {
             true => state.counters.is_throttled(class),
             false => state.is_held_before_trial(class),
         };
-        if self.tries_left == 0
-            || caps.iter().any(|cap| self.tallies[cap.tally as usize] >= cap.most)
-            || entry.is_limited && is_held()
-        {
-            return false;
-        }
-        self.tries_left -= 1;
+        let caps = &class.backfill_caps[..];
+        let room = caps.iter().map(|cap| (cap.most - self.tallies[cap.tally as usize]) as usize);
+        let tried = if is_held { 0 } else { room.fold(entries.min(self.tries_left), usize::min) };
+        self.tries_left -= tried;
         for cap in caps {
-            let tally = &mut self.tallies[cap.tally as usize];
-            if *tally == 0 {
-                self.raised.push(cap.tally);
-            }
-            *tally += 1;
+            self.tallies[cap.tally as usize] += tried as u32;
+            self.raised.push(cap.tally);
         }
-        true
+        tried
     }
 
     pub fn note_start(&mut self, model: &Model, class: u32) {

@@ -38,25 +38,19 @@ impl Counters {
     }
 
     /// Adds `amount(measure, tres)` to each counter of the standing.
-    pub fn add(
-        &mut self,
-        model: &Model,
-        standing: &Standing,
-        amount: impl Fn(Measure, TresIndex) -> f64,
-    ) {
-        for &counter in &standing.counters {
-            let key = &model.counters[counter as usize];
-            self.values[counter as usize] += amount(key.measure, key.tres);
+    pub fn add(&mut self, standing: &Standing, amount: impl Fn(Measure, TresIndex) -> f64) {
+        for &(counter, measure, tres) in &standing.counters {
+            self.values[counter as usize] += amount(measure, tres);
         }
     }
 
     #[inline]
     pub fn add_jobs(&mut self, model: &Model, class: &Class, measure: Measure, jobs: f64) {
-        self.add(
-            model,
-            model.standing(class),
-            |counted, _| if counted == measure { jobs } else { 0.0 },
-        );
+        for &(counter, counted, _) in &model.standing(class).counters {
+            if counted == measure {
+                self.values[counter as usize] += jobs;
+            }
+        }
     }
 
     /// Counts a job that starts (`sign` 1) or stops (-1) running.
@@ -68,29 +62,31 @@ impl Counters {
         parts: &[Part],
         sign: i32,
     ) {
-        let standing = model.standing(class);
-        self.add(model, standing, |measure, tres| match measure {
-            Measure::Running => sign.into(),
-            Measure::Held => f64::from(sign) * counts[tres] as f64,
-            _ => 0.0,
-        });
-        for &counter in &standing.counters {
-            if model.counters[counter as usize].measure == Measure::Nodes {
-                let on_node = &mut self.jobs_on_node[counter as usize];
-                on_node.resize(model.cluster.node_count(), 0);
-                for part in parts {
-                    let before = on_node[part.node as usize];
-                    on_node[part.node as usize] = before.wrapping_add_signed(sign);
-                    if before.min(on_node[part.node as usize]) == 0 {
-                        self.values[counter as usize] += f64::from(sign);
-                    }
-                }
-            }
+        for &(counter, measure, tres) in &model.standing(class).counters {
+            let added = match measure {
+                Measure::Running => 1.0,
+                Measure::Held => counts[tres] as f64,
+                Measure::Nodes => self.add_to_nodes(model, counter, parts, sign).into(),
+                _ => continue,
+            };
+            self.values[counter as usize] += f64::from(sign) * added;
         }
         if let Some(array) = class.array {
             let running = &mut self.running_in_array[array as usize];
             *running = running.wrapping_add_signed(sign);
         }
+    }
+
+    /// Returns on how many of its nodes it is the only job of that counter.
+    fn add_to_nodes(&mut self, model: &Model, counter: u32, parts: &[Part], sign: i32) -> u32 {
+        let on_node = &mut self.jobs_on_node[counter as usize];
+        on_node.resize(model.cluster.node_count(), 0);
+        let alone = parts.iter().map(|part| {
+            let before = on_node[part.node as usize];
+            on_node[part.node as usize] = before.wrapping_add_signed(sign);
+            u32::from(before.min(on_node[part.node as usize]) == 0)
+        });
+        alone.sum()
     }
 
     /// Decays the budgets. A reset is a decay to nothing, from which NoDecay is no shelter.

@@ -198,6 +198,9 @@ fn take_out(list: &mut Vec<u32>, item: u32) {
 fn sort_nearly_sorted(entries: &mut [Entry]) {
     let mut moves = 0;
     for position in 1..entries.len() {
+        if entries[position - 1].order() < entries[position].order() {
+            continue;
+        }
         let (entry, mut at) = (entries[position], position);
         while at > 0 && entry.order() < entries[at - 1].order() {
             entries[at] = entries[at - 1];

@@ -164,7 +164,7 @@ impl State {
         let class = model.class(self.job(job).class);
         let standing = model.standing(class);
         let limit_ends = self.attempt(job).start + model.time_limit(job, class);
-        self.counters.add(model, standing, |measure, tres| {
+        self.counters.add(standing, |measure, tres| {
             // Whole numbers, so that a counter returns to exactly zero.
             let rate = counts[tres] as f64 * standing.usage_factor;
             let promised = |moment: Time| (rate * (limit_ends - moment).max(0) as f64).round();
@@ -186,7 +186,7 @@ impl State {
     fn charge_budgets(&mut self, model: &Model, charged: Charged, seconds: f64) {
         let (counts, _) = self.holdings(model, charged.job);
         let standing = model.standing(model.class(self.job(charged.job).class));
-        self.counters.add(model, standing, |measure, tres| match measure {
+        self.counters.add(standing, |measure, tres| match measure {
             Measure::Used => seconds * counts[tres] as f64 * standing.usage_factor,
             _ => 0.0,
         });
@@ -240,15 +240,18 @@ impl State {
         if model.scenario.scheduling.enforces_limits() {
             self.charge(model, charged, self.fairshare.decay_over(now - charged.until));
         }
-        let (counts, _) = self.holdings(model, job);
-        if charged.counts_time {
-            self.move_promise(model, job, &counts, (now, NEVER));
+        if class.array.is_some() || !model.standing(class).counters.is_empty() {
+            let (counts, _) = self.holdings(model, job);
+            if charged.counts_time {
+                self.move_promise(model, job, &counts, (now, NEVER));
+            }
+            let parts = self.attempt(job).clone().parts_in(&self.parts);
+            self.counters.add_running(model, class, &counts, parts, -1);
         }
         let attempt = self.attempt_mut(job);
         attempt.ending = state.fate;
         let parts = attempt.clone().parts_in(&self.parts);
         self.machine.vacate(job, parts);
-        self.counters.add_running(model, class, &counts, parts, -1);
         self.counters.add_jobs(model, model.first_class(job), Measure::Submitted, -1.0);
         self.job_mut(job).phase = Phase::Gone;
         self.timers.job_ended(model, now);

@@ -1,5 +1,7 @@
 //! One run of the PriorityCalcPeriod timer: reset, decay, charge, rank, reprice.
 
+use std::cmp::Reverse;
+
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
@@ -91,7 +93,7 @@ impl State {
         }
         let mut pending: Vec<_> =
             oldest.into_iter().zip(0..).filter(|(job, _)| *job < u32::MAX).collect();
-        pending.sort_unstable_by(|a, b| b.cmp(a));
+        pending.sort_unstable_by_key(|(job, _)| Reverse(*job));
         pending
     }
 
