@@ -72,6 +72,9 @@ impl<W: Words> Search<W> {
         self.survey.tries_left -= plain;
         // Neighbours are often of one class, and then the commonest limits hold all or none of them.
         for alike in entries[plain..].chunk_by(|one, other| one.class == other.class) {
+            if self.survey.tries_left == 0 {
+                break;
+            }
             let class = model.class(alike[0].class);
             let tried = self.survey.admit(model, state, class, alike.len());
             if model.scenario.scheduling.assoc_limit_stop || !state.holds_all_of(class) {
