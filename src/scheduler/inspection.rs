@@ -61,8 +61,8 @@ impl Scheduler {
         let mut places = vec![0; tree.assocs.len()];
         let mut rows = Vec::with_capacity(tree.assocs.len());
         for &account in &tree.accounts_top_down {
-            (fairshare.ranked_children(account).iter().zip(0..))
-                .for_each(|(&child, place)| places[child as usize] = place);
+            (fairshare.ranked_children(account).zip(0..))
+                .for_each(|(child, place)| places[child as usize] = place);
             let users = tree.users[account as usize].clone().zip((0..).map(Some));
             for (index, user) in [(account, None)].into_iter().chain(users) {
                 fairshare.factor(tree, index);
@@ -101,7 +101,7 @@ impl Scheduler {
             let users = tree.users[account as usize].clone();
             let (mut sum, count) = sums[account as usize];
             let count = count + users.len();
-            users.for_each(|user| sum += self.state.fairshare.peek(tree, user).factor);
+            users.for_each(|user| sum += self.state.fairshare.peek_factor(tree, user));
             let above = &mut sums[tree.assoc(account).parent as usize];
             *above = (above.0 + sum, above.1 + count);
             sums[account as usize] = (sum, count);
@@ -177,7 +177,7 @@ impl Scheduler {
     /// By position in the scenario's accounts, and among that account's users.
     pub fn user_factor(&self, account: usize, user: usize) -> f64 {
         let tree = &self.model.tree;
-        self.state.fairshare.peek(tree, tree.users[account].start + user as u32).factor
+        self.state.fairshare.peek_factor(tree, tree.users[account].start + user as u32)
     }
 
     /// AllocTRES.
@@ -286,7 +286,7 @@ impl Scheduler {
                 job_state.tried = job_state.eligible < last_tick && gets_a_trial(model, job, class);
             }
             let time_limit = model.time_limit(job, class);
-            let factor = state.fairshare.peek(&model.tree, class.leaf).factor;
+            let factor = state.fairshare.peek_factor(&model.tree, class.leaf);
             let terms = terms(model, class, time_limit, job_state.pricing(last_tick, factor));
             let tres_terms = model.normaliser.tres_terms(model.shape(class));
             WaitingIn {

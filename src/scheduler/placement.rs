@@ -122,8 +122,9 @@ impl Placement {
             };
             let Some(run) = run else { break };
             let run = &mut self.offers[run];
-            let sufficient = run.iter_mut().filter(|offer| offer.units >= rest.units);
-            match sufficient.min_by_key(|offer| offer.cpus).filter(|_| rest.min_nodes <= 1) {
+            let (units, needs_one_node) = (rest.units, rest.min_nodes <= 1);
+            let sufficient = run.iter_mut().filter(|offer| offer.units >= units);
+            match needs_one_node.then(|| sufficient.min_by_key(|offer| offer.cpus)).flatten() {
                 Some(offer) => rest.take(offer),
                 None => run.iter_mut().for_each(|offer| rest.take(offer)),
             }

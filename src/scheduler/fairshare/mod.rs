@@ -3,6 +3,7 @@
 mod classic;
 mod fair_tree;
 
+use fair_tree::Sibling;
 use serde::Serialize;
 
 use super::model::{Model, Tree};
@@ -14,7 +15,8 @@ pub struct Fairshare {
     usage: Vec<f64>,
     scores: Vec<Score>,
     /// Fair Tree's order of each account's children. Last tick's is nearly right, so it is kept.
-    ranked: Vec<Vec<u32>>,
+    ranked: Vec<Vec<Sibling>>,
+    usage_when_ranked: Vec<f64>,
     /// For each account, the sum of the `norm_usage` last worked out for those that compete under it.
     level_usage: Vec<f64>,
     algorithm: Algorithm,
@@ -43,7 +45,10 @@ impl Fairshare {
         Self {
             usage: vec![0.0; tree.assocs.len()],
             scores: vec![Score::default(); tree.assocs.len()],
-            ranked: tree.siblings_under.clone(),
+            ranked: (tree.siblings_under.iter())
+                .map(|siblings| siblings.iter().map(|&assoc| Sibling::new(tree, assoc)).collect())
+                .collect(),
+            usage_when_ranked: vec![0.0; tree.assocs.len()],
             level_usage: vec![0.0; tree.account_count()],
             algorithm: settings.algorithm,
             dampening: settings.dampening.max(1).into(),
@@ -121,18 +126,23 @@ impl Fairshare {
 
     /// The score as it would be given now. Looking changes nothing.
     pub fn peek(&self, tree: &Tree, assoc: u32) -> Score {
-        let score = self.scores[assoc as usize];
-        if score.stale { self.classic_score(tree, assoc) } else { score }
+        match self.scores[assoc as usize] {
+            _ if self.algorithm == Algorithm::FairTree => self.fair_tree_score(tree, assoc),
+            score if score.stale => self.classic_score(tree, assoc),
+            score => score,
+        }
+    }
+
+    /// That score's factor, for less work.
+    #[inline]
+    pub fn peek_factor(&self, tree: &Tree, leaf: u32) -> f64 {
+        let score = &self.scores[leaf as usize];
+        if score.stale { self.classic_score(tree, leaf).factor } else { score.factor }
     }
 
     fn norm_usage(&self, assoc: u32) -> f64 {
-        part_of(self.usage[assoc as usize], self.usage[Tree::ROOT as usize])
+        ratio(self.usage[assoc as usize], self.usage[Tree::ROOT as usize]).min(1.0)
     }
-}
-
-/// Rounding can leave a part a little larger than the whole.
-fn part_of(part: f64, whole: f64) -> f64 {
-    ratio(if part < whole { part } else { whole }, whole)
 }
 
 fn ratio(part: f64, whole: f64) -> f64 {

@@ -7,8 +7,10 @@ use smallvec::SmallVec;
 
 use super::shape::Shapes;
 use super::standing::{StandingBuilder, Subject};
-use super::{Cluster, CounterKey, Gates, Measure, PreemptionRules, Standing, Table, Tree};
-use crate::scenario::{Duration, Enforce, Partition, Qos, QosFlag, Scenario};
+use super::{
+    Ask, Cluster, CounterKey, Gates, Measure, PreemptionRules, Standing, Table, Tree, UNLIMITED,
+};
+use crate::scenario::{Duration, Enforce, Partition, Qos, QosFlag, Scenario, Time};
 use crate::scheduler::Reason;
 use crate::scheduler::priority::{FixedTerms, Normaliser};
 use crate::workload::{Request, Workload};
@@ -32,6 +34,8 @@ pub struct Class {
     pub max_time: Option<Duration>,
     /// Why the partition will never start it, time limits aside.
     pub barred: Option<Reason>,
+    /// Nothing bars a job whose time limit is no longer than this.
+    pub clear_up_to: Time,
     /// Its party in [`PreemptionRules`].
     pub party: Option<u32>,
     pub preempt_exempt_time: Duration,
@@ -193,6 +197,14 @@ impl<'a> Classes<'a> {
             0 => scenario.scheduling.bf_min_prio_reserve,
             threshold => threshold,
         };
+        let barred = self.barred(leaf, job_qos, settings, shape);
+        let longest_limit = longest.map_or(UNLIMITED, Duration::seconds);
+        let counts = self.shapes.shapes.items[shape as usize].least();
+        let passes_alone = self.standings.items[standing as usize].allows_alone(Ask {
+            jobs: 1,
+            counts,
+            time_limit: longest_limit,
+        });
         Ok(Class {
             leaf,
             qos,
@@ -214,7 +226,8 @@ impl<'a> Classes<'a> {
             ),
             default_time_limit: settings.default_time.or(longest),
             max_time,
-            barred: self.barred(leaf, job_qos, settings, shape),
+            clear_up_to: if barred.is_none() && passes_alone { longest_limit } else { 0 },
+            barred,
             party,
             preempt_exempt_time: levels()
                 .find_map(|level| level.preempt_exempt_time)

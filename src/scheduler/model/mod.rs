@@ -1,6 +1,7 @@
 //! A scenario and its jobs with every name resolved and every rule looked up. Nothing here changes
 //! during a run.
 
+mod check;
 mod class;
 mod cluster;
 mod preemption;
@@ -9,12 +10,13 @@ mod shape;
 mod standing;
 mod tree;
 
+pub use check::{Ask, Check, Holder};
 pub use class::Class;
 pub use cluster::{Cluster, Counts, Kind, TresIndex};
 pub use preemption::PreemptionRules;
 pub use rules::Measure;
 pub use shape::{Need, Shape};
-pub use standing::{Check, CounterKey, Gates, Holder, Standing};
+pub use standing::{CounterKey, Gates, Standing};
 pub use tree::Tree;
 
 use std::hash::Hash;
@@ -25,7 +27,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reason;
 use super::priority::Normaliser;
-use crate::scenario::{Scenario, Time};
+use crate::scenario::{Duration, MINUTE, Scenario, Time};
 use crate::workload::{Job, Workload};
 
 /// What Slurm plans for when a job has no time limit.
@@ -44,6 +46,8 @@ pub struct Model {
     pub shapes: Vec<Shape>,
     pub standings: Vec<Standing>,
     pub counters: Vec<CounterKey>,
+    /// Whether any counter changes as time passes.
+    pub has_budgets: bool,
     /// How many tallies the backfill caps of the classes refer to.
     pub tallies: usize,
     pub classes: Vec<Class>,
@@ -74,6 +78,7 @@ impl Model {
             pools: classes.shapes.pools.items,
             needs: classes.shapes.needs.items,
             shapes: classes.shapes.shapes.items,
+            has_budgets: classes.standings.items.iter().any(|standing| standing.counts_time),
             standings: classes.standings.items,
             counters: classes.counters.items,
             tallies: classes.tallies.items.len(),
@@ -130,10 +135,11 @@ impl Model {
     }
 
     /// In seconds, and a whole number of minutes.
+    #[inline]
     pub fn time_limit(&self, job: u32, class: &Class) -> Time {
         let limit = self.job(job).time_limit.or(class.default_time_limit);
-        limit
-            .map_or(UNLIMITED, |limit| limit.rounded_up_to_minutes().seconds().clamp(60, UNLIMITED))
+        let minutes = |limit: Duration| Time::from(limit.0.div_ceil(MINUTE as u32).max(1));
+        limit.map_or(UNLIMITED, |limit| (minutes(limit) * MINUTE).min(UNLIMITED))
     }
 
     /// The last moment up to `time` at which the wall clock shows a multiple of `step`.

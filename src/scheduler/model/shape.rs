@@ -15,6 +15,8 @@ pub struct Shape {
     pub need: u32,
     /// The same, with the jobs that it may preempt counted as gone.
     pub need_preempting: u32,
+    /// Whether it takes every CPU of each of its nodes.
+    pub fills_nodes: bool,
     /// ReqTRES.
     pub requested: Counts,
     /// `None` if it would not fit the empty partition.
@@ -113,6 +115,8 @@ impl<'a> Shapes<'a> {
         for (demand, in_partition) in demand.iter_mut().zip(&self.kinds_in[partition as usize]) {
             *demand = demand.filter(|_| *in_partition);
         }
+        let fills_nodes = (demand.iter().zip(&cluster.kinds))
+            .all(|(demand, kind)| demand.is_none_or(|demand| demand.cpus == kind.installed.cpus));
         let mut need_of = |preemptor| {
             let need = Need { demand: demand.clone(), preemptor };
             self.needs.find_or_add(need.clone(), || need)
@@ -129,7 +133,7 @@ impl<'a> Shapes<'a> {
         }
         cluster.bill(partition, &mut requested);
         let estimate = self.estimate(&sizing, partition, pool);
-        Shape { sizing, partition, pool, need, need_preempting, requested, estimate }
+        Shape { sizing, partition, pool, need, need_preempting, fills_nodes, requested, estimate }
     }
 
     fn pool(&mut self, partition: u32, demand: &[Option<Resources>], sizing: &Sizing) -> u32 {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::rules::{RULES, Rule, Scope};
-use super::{Cluster, Counts, Measure, Table, Tree, TresIndex};
+use super::{Ask, Check, Cluster, Counts, Holder, Measure, Table, Tree, TresIndex};
 use crate::scenario::{Enforce, Limit, LimitValue, Limits, QosFlag, Scenario};
 
 #[derive(Default)]
@@ -51,25 +51,6 @@ impl Gates {
     pub fn is_empty(&self) -> bool {
         self.before_trial.is_empty() && self.after_trial.is_empty() && !self.has_others
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Holder {
-    Qos(u32),
-    Assoc(u32),
-}
-
-#[derive(Clone, Copy)]
-pub struct Check {
-    pub limit: Limit,
-    pub holder: Holder,
-    pub measure: Measure,
-    pub tres: TresIndex,
-    pub value: u64,
-    /// Unused where the measure looks at one job alone.
-    pub counter: u32,
-    /// Under `safe`, a budget also counts the minutes promised in this counter.
-    pub promised: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -223,6 +204,14 @@ impl StandingBuilder<'_> {
 }
 
 impl Standing {
+    /// On an idle cluster.
+    pub fn allows_alone(&self, ask: Ask) -> bool {
+        self.before_trial
+            .iter()
+            .chain(&self.after_trial)
+            .all(|check| check.allows(0, check.asked(ask)))
+    }
+
     fn enforce(&mut self, check: Check) {
         match check.measure {
             Measure::Submitted => self.at_submit.push(check),

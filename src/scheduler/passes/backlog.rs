@@ -76,7 +76,9 @@ impl<W: Words> Search<W> {
         let (mut left, mut next, mut wanted) = (0, 0, NodeSet::of(model.cluster.node_count(), []));
         while let Some(known) = hope.as_mut().filter(|_| next < self.backlog.len()) {
             if std::mem::take(&mut known.has_changed) && !may_fill {
-                *candidate = candidate.and_then(|it| self.first_candidate(model, state, it));
+                if next > 0 {
+                    *candidate = candidate.and_then(|it| self.first_candidate(model, state, it));
+                }
                 while candidate.is_none()
                     && let Some(&last) = self.backlog[next..].last()
                     && !self.could_obstruct(model, state, last, known)

@@ -1,5 +1,7 @@
 //! When and where backfill expects a job to start. It knows time limits, never real run times.
 
+use rustc_hash::FxHashMap;
+
 use super::Search;
 use super::backfill::on_grid;
 use super::backlog::Unplanned;
@@ -16,6 +18,13 @@ use crate::scheduler::state::{NEVER, Release, State};
 const BATCH: Time = 30;
 /// Under `assoc_limit_stop`, how far off a job is planned that only a limit holds.
 const LIMIT_DELAY: Time = 500;
+
+/// Of 64 nodes each.
+const MOST_WORDS_OF_CHOICES: usize = 2048;
+
+/// Where a shape that fills its nodes goes, given those that are ready. Such nodes are empty, so
+/// nothing else matters, and pass after pass asks the same.
+pub type Choices<W> = FxHashMap<(u32, NodeSet<W>), Option<NodeSet<W>>>;
 
 /// The start and the nodes to reserve.
 pub type Slot<W> = (Time, NodeSet<W>);
@@ -47,6 +56,8 @@ impl<W: Words> Search<W> {
             room: self.rooms.now_and_later(model, state, shape.need_preempting),
             plan: &self.plan,
             placement: &mut self.placement,
+            choices: &mut self.choices,
+            index: entry.shape,
             first_hope: NEVER,
         };
         let slot = search.run(known, time_limit, entry.held);
@@ -69,6 +80,8 @@ struct SlotSearch<'a, W> {
     room: &'a Room<W>,
     plan: &'a Plan<W>,
     placement: &'a mut Placement,
+    choices: &'a mut Choices<W>,
+    index: u32,
     /// The first time tried at which enough nodes were both ready soon enough and unreserved.
     first_hope: Time,
 }
@@ -165,16 +178,36 @@ impl<W: Words> SlotSearch<'_, W> {
             if shape.sizing.takes_any(ready.len()) {
                 return Some((start, ready));
             }
-            let free =
-                |node| (node, state.machine.free_after(model, node, released_until, preemptor));
-            if self.placement.choose(&model.cluster, &shape.sizing, ready.iter().map(free)) {
-                return Some((
-                    start,
-                    NodeSet::of(model.cluster.node_count(), self.placement.nodes()),
-                ));
+            if let Some(nodes) = self.place(ready, released_until, preemptor) {
+                return Some((start, nodes));
             }
             not_before = Some(rest.iter().find(counts)?.expected_end);
         }
+    }
+
+    /// On those of the nodes that are ready, once the jobs due by `time` have gone.
+    fn place(
+        &mut self,
+        ready: NodeSet<W>,
+        time: Time,
+        preemptor: Option<u32>,
+    ) -> Option<NodeSet<W>> {
+        let Self { model, state, shape, .. } = *self;
+        let mut choose = |ready: &NodeSet<W>| {
+            let free = |node| (node, state.machine.free_after(model, node, time, preemptor));
+            let fits = self.placement.choose(&model.cluster, &shape.sizing, ready.iter().map(free));
+            fits.then(|| NodeSet::of(model.cluster.node_count(), self.placement.nodes()))
+        };
+        if !shape.fills_nodes || state.mode == Mode::NoShortcuts {
+            return choose(&ready);
+        }
+        if self.choices.len() * model.cluster.node_count().div_ceil(64) > MOST_WORDS_OF_CHOICES {
+            self.choices.clear();
+        }
+        self.choices
+            .entry((self.index, ready))
+            .or_insert_with_key(|(_, ready)| choose(ready))
+            .clone()
     }
 }
 

@@ -43,9 +43,13 @@ impl<W: Words> Search<W> {
                     continue;
                 }
             } else {
-                let mut allowed = self.pools[shape.pool as usize].clone();
+                let mut allowed = self.with_room(model, state, shape);
                 allowed.subtract(&withdrawn);
-                match self.try_to_start(model, state, position - 1, &allowed, false) {
+                let outcome = match allowed.has_at_least(shape.sizing.min_nodes) {
+                    true => self.try_to_start(model, state, position - 1, &allowed, false),
+                    false => Outcome::NoRoom,
+                };
+                match outcome {
                     Outcome::Started(next) => {
                         (position, starts) = (next, starts + 1);
                         if starts == settings.sched_max_job_start {

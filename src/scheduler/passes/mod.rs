@@ -49,6 +49,7 @@ pub struct Search<W> {
     pools: Vec<NodeSet<W>>,
     rooms: room::Rooms<W>,
     placement: Placement,
+    choices: forecast::Choices<W>,
     parts: Vec<Part>,
     progress: Vec<main_pass::PartitionProgress>,
     plan: plan::Plan<W>,
@@ -62,7 +63,7 @@ pub struct Search<W> {
     /// Of the plan and the machine, when this backfill pass began.
     versions_at_outset: u64,
     /// Whether a pass is, under these versions of the machine and the queue.
-    worth_it: (u64, bool),
+    worth_it: ((u64, u64), bool),
 }
 
 /// What came of trying to start a job on certain nodes.
@@ -87,6 +88,7 @@ impl<W: Words> Search<W> {
                 .collect(),
             rooms: room::Rooms::new(model),
             placement: Placement::default(),
+            choices: Default::default(),
             parts: Vec::new(),
             progress: vec![Default::default(); model.scenario.partitions.len()],
             plan: plan::Plan::new(nodes),
@@ -96,7 +98,7 @@ impl<W: Words> Search<W> {
             longest_to_start: vec![Default::default(); model.shapes.len()],
             longest_to_obstruct: vec![Default::default(); model.shapes.len()],
             versions_at_outset: 0,
-            worth_it: (0, true),
+            worth_it: ((0, 0), true),
         }
     }
 
@@ -121,10 +123,13 @@ impl<W: Words> Search<W> {
 
     /// A pass in which no job can start leaves no trace.
     fn is_worth_a_pass(&mut self, model: &Model, state: &mut State) -> bool {
-        let versions = state.machine.version() + state.queue.version();
-        if self.worth_it.0 != versions {
+        // A job that arrives cannot make a pass less worth it.
+        let (versions, worth_it) = &mut self.worth_it;
+        let (machine, queue) =
+            std::mem::replace(versions, (state.machine.version(), state.queue.version()));
+        if machine != state.machine.version() || !*worth_it && queue != state.queue.version() {
             let withdrawn = NodeSet::of(model.cluster.node_count(), []);
-            self.worth_it = (versions, self.any_could_start(model, state, &withdrawn));
+            self.worth_it.1 = self.any_could_start(model, state, &withdrawn);
         }
         let (_, worth_it) = self.worth_it;
         if worth_it {

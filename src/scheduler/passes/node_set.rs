@@ -1,6 +1,8 @@
 //! Sets of nodes as bits. Up to 256 nodes a set fits in registers, which is most of backfill's speed.
 
-pub trait Words: Clone + AsRef<[u64]> + AsMut<[u64]> {
+use std::hash::Hash;
+
+pub trait Words: Clone + Eq + Hash + AsRef<[u64]> + AsMut<[u64]> {
     fn zeroed(nodes: usize) -> Self;
 
     fn word_of(node: u32) -> usize {
@@ -25,7 +27,7 @@ impl Words for Vec<u64> {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct NodeSet<W>(W);
 
 impl<W: Words> NodeSet<W> {

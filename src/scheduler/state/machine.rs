@@ -193,6 +193,7 @@ impl Machine {
     }
 
     /// Every node, if so much has changed that it is quicker to look at them all.
+    #[inline(always)]
     pub fn changed_since(&self, version: u64) -> &[u32] {
         let (all, latest) = self.changes.split_at(self.nodes.len());
         match self.version - version {

@@ -10,7 +10,7 @@ mod submission;
 mod tick;
 mod timers;
 
-pub use limits::{Ask, Counters};
+pub use limits::Counters;
 pub use machine::{Machine, Release};
 pub use queue::{Entry, Queue};
 pub use submission::obstacle;
@@ -150,8 +150,8 @@ impl State {
             fairshare: Fairshare::new(model),
             next_sequence: 0,
             row_with_id: BTreeMap::new(),
-            attempts: Vec::new(),
-            parts: Vec::new(),
+            attempts: Vec::with_capacity(model.workload.jobs.len()),
+            parts: Vec::with_capacity(model.workload.jobs.len()),
             impossible: Vec::new(),
         };
         state.charge_history(model);
@@ -178,6 +178,7 @@ impl State {
         }
     }
 
+    #[inline(always)]
     pub fn nodes_changed_since(&self, version: u64) -> &[u32] {
         self.machine.changed_since(if self.mode == Mode::NoShortcuts { 0 } else { version })
     }

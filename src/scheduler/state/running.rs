@@ -2,7 +2,7 @@
 
 use super::{Charged, Entry, Event, NEVER, Phase, State};
 use crate::scenario::{PreemptMode, Time};
-use crate::scheduler::model::{Counts, Measure, Model, TresIndex};
+use crate::scheduler::model::{Ask, Counts, Measure, Model, TresIndex};
 use crate::scheduler::priority::terms;
 use crate::scheduler::{Attempt, Ending, Mode, Part};
 
@@ -68,7 +68,7 @@ impl State {
         {
             (end, fate) = (model.next_on_timer(now + time_limit, SWEEP), Ending::Timeout);
         }
-        let factor = self.fairshare.peek(&model.tree, class.leaf).factor;
+        let factor = self.fairshare.peek_factor(&model.tree, class.leaf);
         let (index, last_tick) = (self.attempts.len() as u32, self.timers.last_tick);
         let state = self.job_mut(job);
         state.pricing_at_start = state.pricing(last_tick, factor);
@@ -152,7 +152,7 @@ impl State {
                         .filter_map(|(tres, count)| Some((cluster.tres_index(tres)?, *count)));
                     known.for_each(|(tres, count)| counts[tres] = count);
                 }
-                None => counts = super::Ask::of(model, model.first_class(job), 0).counts.clone(),
+                None => counts = Ask::of(model, model.first_class(job), 0).counts.clone(),
             }
         }
         let billing = cluster.bill(attempt.partition, &mut counts);

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Ask, Entry, Event, JobState, NEVER, Phase, State, Timers};
+use super::{Entry, Event, JobState, NEVER, Phase, State, Timers};
 use crate::scenario::{EnforcePartLimits, PriorityFlag, Time};
-use crate::scheduler::model::{Check, Class, Measure, Model};
+use crate::scheduler::model::{Ask, Check, Class, Measure, Model};
 use crate::scheduler::priority::{Pricing, terms};
 use crate::scheduler::{Ending, Mode, Reason};
 
@@ -65,6 +65,9 @@ impl State {
         let all_tasks = Ask { jobs: tasks, ..Ask::of(model, first, 0) };
         if let Some(reason) = alone_exceeds(model, &model.standing(first).at_submit, all_tasks) {
             return Some(reason);
+        }
+        if model.time_limit(job, first) <= first.clear_up_to && classes.len() == 1 {
+            return None;
         }
         let enforced = model.scenario.scheduling.enforce_part_limits;
         let by_partition =
@@ -292,8 +295,14 @@ impl JobState {
 }
 
 /// Why the job can never start in this class's partition.
+#[inline]
 pub fn obstacle(model: &Model, job: u32, class: &Class) -> Option<Reason> {
     let time_limit = model.time_limit(job, class);
+    (time_limit > class.clear_up_to).then(|| obstacle_at(model, class, time_limit)).flatten()
+}
+
+#[inline(never)]
+fn obstacle_at(model: &Model, class: &Class, time_limit: Time) -> Option<Reason> {
     let too_long =
         class.max_time.is_some_and(|most| time_limit > most.rounded_up_to_minutes().seconds());
     if too_long && class.barred != Some(Reason::PartitionConfig) {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
-use super::{NEVER, Phase, State};
+use super::{Charged, NEVER, Phase, State};
 use crate::scenario::{DAY, PriorityFlag, ResetPeriod, Time};
 use crate::scheduler::model::{Measure, Model};
 use crate::scheduler::priority::terms;
@@ -42,7 +42,9 @@ impl State {
         self.fairshare.before_charges(tree);
         let decay = self.fairshare.decay_over(now - self.timers.last_tick);
         self.fairshare.scale_usage(decay);
-        self.counters.scale_used(model, decay);
+        if model.has_budgets {
+            self.counters.scale_used(model, decay);
+        }
         self.charge_running(model, decay);
         self.fairshare.after_charges(tree);
         self.timers.last_tick = now;
@@ -58,7 +60,9 @@ impl State {
     fn charge_running(&mut self, model: &Model, period_decay: f64) {
         let mut to_score = self.oldest_pending_of_each_leaf(model);
         for position in 0..self.running.len() {
-            let charged = self.running[position];
+            let running = &mut self.running[position];
+            let charged =
+                Charged { until: std::mem::replace(&mut running.until, self.now), ..*running };
             while let Some((_, leaf)) = to_score.pop_if(|(job, _)| *job < charged.job) {
                 self.fairshare.factor(&model.tree, leaf);
             }
@@ -69,12 +73,11 @@ impl State {
                 self.fairshare.decay_over(self.now - charged.until)
             };
             self.charge(model, charged, decay);
-            self.running[position].until = self.now;
         }
         for (_, leaf) in to_score.into_iter().rev() {
             self.fairshare.factor(&model.tree, leaf);
         }
-        if self.mode != Mode::AsRecorded {
+        if self.mode != Mode::AsRecorded && model.has_budgets {
             self.stop_jobs_over_budget(model);
         }
     }
