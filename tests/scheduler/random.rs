@@ -150,6 +150,8 @@ fn policy(dice: &mut Dice, scenario: &mut Scenario) {
     priority.calc_period = Duration::minutes(dice.pick(&[5, 60]));
     scheduling.backfill = !dice.one_in(12);
     scheduling.enforce.extend(dice.one_in(3).then_some(Enforce::Safe));
+    scheduling.bf_interval = dice.pick(&[30, 30, 120, 7]);
+    scheduling.sched_interval = dice.pick(&[60, 60, 2]);
     scheduling.bf_window = dice.pick(&[60, 1440, 1440]);
     scheduling.bf_resolution = dice.pick(&[60, 60, 1, 600]);
     scheduling.bf_max_job_test = dice.pick(&[500, 500, 30, 8]);

@@ -15,7 +15,8 @@ pub struct Timers {
     /// [`NEVER`] while nothing has changed, when Slurm itself leaves it out.
     pub backfill: Time,
     last_delayed_pass: Time,
-    last_full_pass: Time,
+    /// The last second in which a full pass had its turn, whether or not one was left out.
+    last_turn: Time,
     earliest_backfill: Time,
     /// Passes keep their rhythm while jobs wait. On a quiet cluster one follows the next change.
     backfill_keeps_rhythm: bool,
@@ -32,7 +33,7 @@ impl Timers {
             full_pass: NEVER,
             backfill: NEVER,
             last_delayed_pass: -NEVER,
-            last_full_pass: begin - 1,
+            last_turn: begin - 1,
             earliest_backfill: begin,
             backfill_keeps_rhythm: false,
         }
@@ -69,7 +70,7 @@ impl Timers {
     pub fn expect_full_pass(&mut self, model: &Model, now: Time) {
         if self.full_pass == NEVER {
             let interval = model.scenario.scheduling.sched_interval.into();
-            self.full_pass = model.next_on_timer(now.max(self.last_full_pass + 1), interval);
+            self.full_pass = model.next_on_timer(now.max(self.last_turn + 1), interval);
         }
     }
 
@@ -101,8 +102,9 @@ impl Timers {
         if short {
             self.short_pass = NEVER;
         }
+        self.last_turn = now;
         if self.full_pass <= now {
-            (self.full_pass, self.last_full_pass) = (NEVER, now);
+            self.full_pass = NEVER;
             return Some(usize::MAX);
         }
         short.then(|| (model.scenario.scheduling.default_queue_depth as usize).saturating_add(1))
