@@ -69,7 +69,10 @@ fn cluster(dice: &mut Dice, scenario: &mut Scenario) {
     }
     scenario.defaults.memory = Some(Memory::PerCpu(1000));
     scenario.defaults.cpus_per_gpu = dice.pick(&[None, Some(4)]);
-    for (name, nodes) in [("all", None), ("some", Some(vec!["h100".into()])), ("low", None)] {
+    let only = |group: &str| Some(vec![group.into()]);
+    for (name, nodes) in
+        [("all", None), ("some", only("h100")), ("low", None), ("apart", only("h200"))]
+    {
         scenario.partitions.push(Partition {
             name: name.into(),
             nodes,
@@ -118,6 +121,8 @@ fn accounts(dice: &mut Dice, scenario: &mut Scenario) {
                 .into_iter()
                 .collect(),
             preempt,
+            grace_time: dice.rarely(&[20, 200]),
+            min_prio_thresh: dice.rarely(&[20_000]),
             limits: dice.limits(&of_qos),
             ..Qos::default()
         })
@@ -159,6 +164,12 @@ fn policy(dice: &mut Dice, scenario: &mut Scenario) {
     scheduling.assoc_limit_stop = dice.one_in(8);
     scheduling.defer = dice.one_in(8);
     scheduling.bf_max_job_user = dice.rarely(&[2, 6]);
+    scheduling.bf_max_job_assoc = dice.rarely(&[3]);
+    scheduling.bf_max_job_part = dice.rarely(&[5]);
+    scheduling.bf_max_job_user_part = dice.rarely(&[2]);
+    scheduling.bf_max_job_array_resv = dice.pick(&[20, 20, 2]);
+    scheduling.bf_node_space_size = dice.one_in(6).then(|| dice.pick(&[4, 12]));
+    scheduling.batch_sched_delay = dice.pick(&[3, 3, 0, 45]);
     scheduling.bf_max_job_start = dice.rarely(&[1, 3]);
     scheduling.sched_max_job_start = dice.rarely(&[1, 3]);
     scheduling.partition_job_depth = dice.rarely(&[2]);
@@ -180,7 +191,7 @@ fn request(dice: &mut Dice, nodes_at_most: u32) -> Request {
     let nodes = dice.pick(&[1, 1, 1, 2, 3, nodes_at_most]);
     let mut request = Request {
         partitions: dice
-            .pick(&[&[][..], &[], &["some"], &["low"], &["some", "low"]])
+            .pick(&[&[][..], &[], &["some"], &["low"], &["some", "low"], &["apart"]])
             .iter()
             .map(|&name| name.into())
             .collect(),

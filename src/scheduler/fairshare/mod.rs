@@ -3,11 +3,13 @@
 mod classic;
 mod fair_tree;
 
+use std::sync::Arc;
+
 use fair_tree::Sibling;
 use serde::Serialize;
 
 use super::model::{Model, Tree};
-use crate::scenario::{Algorithm, Time};
+use crate::scenario::{Algorithm, MINUTE, Time};
 
 #[derive(Clone)]
 pub struct Fairshare {
@@ -23,6 +25,8 @@ pub struct Fairshare {
     dampening: f64,
     /// The logarithm of what a second leaves of any usage.
     log_decay: f64,
+    /// For each number of seconds up to five minutes, Slurm's usual period.
+    decays: Arc<[f64]>,
 }
 
 /// The columns of `sshare -l` that are worked out from usage.
@@ -42,6 +46,11 @@ pub struct Score {
 impl Fairshare {
     pub fn new(model: &Model) -> Self {
         let (settings, tree) = (&model.scenario.priority, &model.tree);
+        // Slurm writes 0.693, not ln 2.
+        let log_decay = match settings.half_life.seconds() {
+            0 => 0.0,
+            half_life => libm::log1p(-0.693 / half_life as f64),
+        };
         Self {
             usage: vec![0.0; tree.assocs.len()],
             scores: vec![Score::default(); tree.assocs.len()],
@@ -52,11 +61,8 @@ impl Fairshare {
             level_usage: vec![0.0; tree.account_count()],
             algorithm: settings.algorithm,
             dampening: settings.dampening.max(1).into(),
-            // Slurm writes 0.693, not ln 2.
-            log_decay: match settings.half_life.seconds() {
-                0 => 0.0,
-                half_life => libm::log1p(-0.693 / half_life as f64),
-            },
+            log_decay,
+            decays: (0..=5 * MINUTE).map(|seconds| decay(log_decay, seconds)).collect(),
         }
     }
 
@@ -65,8 +71,10 @@ impl Fairshare {
     }
 
     /// What is left of one unit of usage after this long.
+    #[inline]
     pub fn decay_over(&self, seconds: Time) -> f64 {
-        libm::exp(self.log_decay * seconds as f64)
+        let known = usize::try_from(seconds).ok().and_then(|seconds| self.decays.get(seconds));
+        known.copied().unwrap_or_else(|| decay(self.log_decay, seconds))
     }
 
     pub fn scale_usage(&mut self, by: f64) {
@@ -143,6 +151,10 @@ impl Fairshare {
     fn norm_usage(&self, assoc: u32) -> f64 {
         ratio(self.usage[assoc as usize], self.usage[Tree::ROOT as usize]).min(1.0)
     }
+}
+
+fn decay(log_decay: f64, seconds: Time) -> f64 {
+    libm::exp(log_decay * seconds as f64)
 }
 
 fn ratio(part: f64, whole: f64) -> f64 {

@@ -29,6 +29,12 @@ impl Shape {
         self.estimate.as_ref().map_or(&self.requested, |estimate| &estimate.least)
     }
 
+    /// What it will hold and its billing rate, if its nodes make no difference.
+    pub fn exactly(&self) -> Option<(&Counts, f64)> {
+        let estimate = self.estimate.as_ref()?;
+        Some((estimate.exactly.as_ref()?, estimate.billing))
+    }
+
     /// What its smallest part takes on this node, if the node is one that it could use.
     pub fn demand_on(&self, model: &Model, node: u32) -> Option<Resources> {
         let (pool, cluster) = (&model.pools[self.pool as usize], &model.cluster);
@@ -49,6 +55,7 @@ pub struct Estimate {
     /// On the empty partition.
     pub cpus: u64,
     pub billing: f64,
+    exactly: Option<Counts>,
 }
 
 /// The room that a node must have to take any part of a job. Many shapes share one.
@@ -160,6 +167,10 @@ impl<'a> Shapes<'a> {
         }
         let mut least = cluster.count(self.placement.parts(cluster, sizing));
         let (cpus, billing) = (least[TresIndex::CPU], cluster.bill(partition, &mut least));
+        let one_kind = pool.iter().all(|&node| {
+            cluster.kind_of_node[node as usize] == cluster.kind_of_node[pool[0] as usize]
+        });
+        let exactly = (sizing.is_uniform() && one_kind).then(|| least.clone());
         if sizing.is_uniform() {
             for run in pool.chunk_by(|a, b| cluster.kind(*a) == cluster.kind(*b)) {
                 let held = sizing.demand(cluster.kind(run[0]), 1)?;
@@ -172,6 +183,6 @@ impl<'a> Shapes<'a> {
         if sizing.gpu_type.is_none() {
             least.forget_gpu_types();
         }
-        Some(Estimate { least, cpus, billing })
+        Some(Estimate { least, cpus, billing, exactly })
     }
 }

@@ -12,18 +12,19 @@ pub struct PartitionProgress {
 }
 
 impl<W: Words> Search<W> {
-    pub(super) fn main_pass(&mut self, model: &Model, state: &mut State, mut depth: usize) {
+    /// Returns whether it did nothing, and would have done nothing at any depth.
+    pub(super) fn main_pass(&mut self, model: &Model, state: &mut State, mut depth: usize) -> bool {
         let settings = &model.scenario.scheduling;
         self.progress.fill(PartitionProgress::default());
         let mut withdrawn = NodeSet::<W>::of(model.cluster.node_count(), []);
-        let (mut position, mut starts, mut last_array) = (0, 0, None);
+        let (mut position, mut starts, mut last_array, mut preempted) = (0, 0, None, false);
         while let Some(&entry) = state.queue.entries().get(position) {
             let class = model.class(entry.class);
             let progress = &mut self.progress[class.partition as usize];
             position += 1;
             // The waiting tasks of an array are one record to Slurm.
             if class.array.is_none() || class.array != last_array {
-                let Some(left) = depth.checked_sub(1) else { break };
+                let Some(left) = depth.checked_sub(1) else { return false };
                 depth = left;
                 progress.entries_seen += 1;
             }
@@ -58,7 +59,8 @@ impl<W: Words> Search<W> {
                         continue;
                     }
                     Outcome::OverLimit => continue,
-                    Outcome::Preempting | Outcome::NoRoom => {}
+                    Outcome::Preempting => preempted = true,
+                    Outcome::NoRoom => {}
                 }
             }
             if !may_reserve(model, state, &entry) {
@@ -76,5 +78,6 @@ impl<W: Words> Search<W> {
                 break;
             }
         }
+        starts == 0 && !preempted
     }
 }

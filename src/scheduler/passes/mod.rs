@@ -106,9 +106,10 @@ impl<W: Words> Search<W> {
     #[inline(never)]
     fn run_those_due(&mut self, model: &Model, state: &mut State) {
         if let Some(depth) = state.timers.take_main_pass(model, state.now)
-            && self.is_worth_a_pass(model, state)
+            && (!self.is_worth_a_pass(model, state) || self.main_pass(model, state, depth))
+            && state.mode != Mode::NoShortcuts
         {
-            self.main_pass(model, state, depth);
+            state.timers.drop_full_pass();
         }
         let jobs_wait = !state.queue.entries().is_empty();
         if state.timers.take_backfill(model, state.now, jobs_wait)

@@ -208,11 +208,11 @@ impl State {
         Some(check.reason(model, in_use, asked))
     }
 
-    /// Tests the limits again with what the chosen nodes would really give.
+    /// For a job that is not held: tests the limits again with what the chosen nodes would really give.
     pub fn may_hold(&self, model: &Model, entry: &Entry, parts: &[Part]) -> bool {
         let class = model.class(entry.class);
         let checks = &model.standing(class).after_trial;
-        if checks.is_empty() {
+        if checks.is_empty() || !class.gates.has_others && model.shape(class).exactly().is_some() {
             return true;
         }
         let mut counts = model.cluster.count(parts.iter().copied());

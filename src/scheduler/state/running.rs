@@ -88,12 +88,19 @@ impl State {
             billing: 0.0,
             parts: first_part..self.parts.len() as u32,
         });
-        let (counts, billing) = self.holdings(model, job);
+        let counted;
+        let (counts, billing) = match model.shape(class).exactly() {
+            Some(known) if self.mode != Mode::AsRecorded => known,
+            _ => {
+                counted = self.holdings(model, job);
+                (&counted.0, counted.1)
+            }
+        };
         // Billing is fixed at a job's first start.
         let billing = earlier.map_or(billing, |earlier| self.attempts[earlier as usize].billing);
         let attempt = &mut self.attempts[index as usize];
         (attempt.gpus, attempt.billing) = (counts[TresIndex::GPU] as u32, billing);
-        self.occupy(model, job, &counts, now);
+        self.occupy(model, job, counts, now);
         self.expect(end, Event::End { job });
         self.timers.note_change(model, now);
     }

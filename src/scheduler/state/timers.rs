@@ -110,6 +110,11 @@ impl Timers {
         short.then(|| (model.scenario.scheduling.default_queue_depth as usize).saturating_add(1))
     }
 
+    /// For when a full pass would do nothing. The next change asks for one again.
+    pub fn drop_full_pass(&mut self) {
+        self.full_pass = NEVER;
+    }
+
     pub fn take_backfill(&mut self, model: &Model, now: Time, jobs_wait: bool) -> bool {
         let due = self.backfill <= now;
         if due {
