@@ -49,6 +49,12 @@ impl Service {
         change: Option<Change>,
         question: Question,
     ) -> Result<Explanation, Refusal> {
+        if question == Question::Timeline
+            && change.is_none()
+            && let Some(timeline) = self.shown_timeline(scenario)
+        {
+            return Ok(Explanation::Timeline(timeline));
+        }
         let replay = self.replay(scenario, change)?;
         let missing = |what: &str| Refusal(format!("this scenario has no such {what}"));
         Ok(match question {
@@ -87,6 +93,12 @@ impl Service {
         })
     }
 
+    /// From the run on show, which saves replaying it all.
+    fn shown_timeline(&self, scenario: &Arc<Scenario>) -> Option<Timeline> {
+        let (_, run) = self.shown.as_ref().filter(|(shown, _)| shown == scenario)?;
+        explain::past_timeline(run.scheduler(), run.horizon(), host_list::node_names(scenario))
+    }
+
     fn replay(
         &mut self,
         scenario: &Arc<Scenario>,
@@ -104,5 +116,24 @@ impl Service {
             }
         };
         Ok(&mut self.replay.insert((scenario.clone(), change, replay)).2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::presets;
+
+    #[test]
+    fn the_run_on_show_gives_the_timeline_of_a_replay() {
+        for name in presets::names() {
+            let scenario = Arc::new(presets::load(name).unwrap());
+            let ask = |service: &mut Service| service.explain(&scenario, None, Question::Timeline);
+            let mut service = Service::default();
+            let replayed = ask(&mut service).unwrap();
+            service.week(&scenario).unwrap();
+            assert!(name != presets::DEFAULT || service.shown_timeline(&scenario).is_some());
+            assert!(ask(&mut service).unwrap() == replayed, "{name}");
+        }
     }
 }

@@ -21,5 +21,5 @@ pub use ranking::{Ranking, Standing, Step, ranking};
 pub use replay::Replay;
 pub use spells::{Spell, totals};
 pub use story::{Passer, Passing, Story, story};
-pub use timeline::{Block, NodeLanes, Timeline, timeline};
+pub use timeline::{Block, NodeLanes, Timeline, past_timeline, timeline};
 pub use what_if::{Probe, Recovery, Start, recovery, starts};

@@ -109,8 +109,22 @@ impl Timeline {
 }
 
 /// The scheduler must be at the horizon. `names` are those of all the nodes.
-#[inline(never)]
 pub fn timeline(scheduler: &Scheduler, names: Vec<String>) -> Timeline {
+    timeline_until(scheduler, scheduler.now(), names)
+}
+
+/// The same from a scheduler that has gone past the horizon. `None` if a job that ran then was cut
+/// short, since that may have come later.
+pub fn past_timeline(scheduler: &Scheduler, horizon: Time, names: Vec<String>) -> Option<Timeline> {
+    let run_time = |job: u32| scheduler.workload().jobs[job as usize].run_time.seconds();
+    let mut running =
+        scheduler.attempts().iter().filter(|it| it.start < horizon && it.end > horizon);
+    let is_whole = running.all(|attempt| attempt.end - attempt.start == run_time(attempt.job));
+    is_whole.then(|| timeline_until(scheduler, horizon, names))
+}
+
+#[inline(never)]
+fn timeline_until(scheduler: &Scheduler, horizon: Time, names: Vec<String>) -> Timeline {
     let Labeller { tree, machine } = Labeller::new(scheduler);
     let amount = |gpus: u32, cpus: u32| if machine.unit == Unit::Gpu { gpus } else { cpus };
     let groups = scheduler.scenario().nodes.iter();
@@ -123,7 +137,6 @@ pub fn timeline(scheduler: &Scheduler, names: Vec<String>) -> Timeline {
         let kind = if is_typed { group.gpu_type.to_uppercase() } else { group.name.clone() };
         nodes.push(NodeLanes { node, name, kind, lanes });
     }
-    let horizon = scheduler.now();
     let mut busy_until = vec![Time::MIN; lane_count as usize];
     let mut blocks = Vec::<Block>::new();
     let shown = |start: Time, end: Time| end > start.max(0) && start < horizon;

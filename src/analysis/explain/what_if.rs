@@ -101,6 +101,7 @@ fn start(replay: &mut Replay, time: Time, change: &str, probe: &Probe) -> Start 
 }
 
 /// The workload with the job added after all others of that second, and its index.
+#[inline(never)]
 fn with_probe(scenario: &Scenario, given: &Workload, time: Time, probe: &Probe) -> (Workload, u32) {
     let mut workload = given.clone();
     let index = given.jobs.partition_point(|job| job.submit <= time);
@@ -146,6 +147,7 @@ fn request(scenario: &Scenario, workload: &Workload, probe: &Probe) -> Request {
 }
 
 /// The request most like the probe, which lends it a partition, a QOS and memory.
+#[inline(never)]
 fn usual_request<'a>(
     scenario: &Scenario,
     workload: &'a Workload,
