@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::committee::Comparing;
 use super::host;
-use super::pool::{CURVES, Pool, Reply};
+use super::pool::{CURVES, Pool, Reply, use_asking};
 use super::state::Store;
 use super::widgets::sentence;
 use crate::analysis::{Curves, View};
@@ -126,15 +126,18 @@ pub fn use_simulation(store: &Store, pool: &Pool) -> Outcome {
     let request = halt.is_none().then(|| transition.clone().map_or_else(plain, Request::Trial));
     let reported = use_state(|| None::<(Arc<Scenario>, f64)>);
     let (reporter, asked) = (reported.setter(), scenario.clone());
-    use_effect_with(request, move |request| {
+    let wanted = request.clone();
+    let ask = move || {
         let grace_ms = if request.is_some() { GRACE_MS } else { 0 };
         asker.abandon(CURVES, grace_ms);
         asker.abandon("figures", grace_ms);
         if let Some(request) = request {
             asker.set_on_progress((move |part| reporter.set(Some((asked.clone(), part)))).into());
-            asker.ask(CURVES, request.clone(), done);
+            asker.ask(CURVES, request, done);
         }
-    });
+    };
+    // The pool learns of a new trace only as the page is redrawn.
+    use_asking(wanted, store.is_dragging || scenario.trace.is_none(), Box::new(ask));
 
     let is_drawn = curves.as_ref().is_some_and(|it| it.is_of(scenario) && it.transition.is_none());
     let is_known = week.as_ref().is_some_and(|it| it.is_of(scenario) && it.transition.is_none());

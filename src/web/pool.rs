@@ -1,13 +1,13 @@
 //! The workers. The first serves what the person is waiting for; the others run batches.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use wasm_bindgen::JsCast;
-use yew::Callback;
+use yew::prelude::*;
 
 use super::{host, worker};
 use crate::service::{Answer, Refusal, Request};
@@ -67,6 +67,18 @@ impl Drop for Worker {
     fn drop(&mut self) {
         self.handle.terminate();
     }
+}
+
+/// Calls `ask` whenever `wanted` changes. If `is_early` it does so before the page is redrawn, and
+/// the worker runs meanwhile; otherwise afterwards, as an effect.
+#[hook]
+pub fn use_asking<T: PartialEq + 'static>(wanted: T, is_early: bool, ask: Box<dyn FnOnce()>) {
+    let due = use_memo(wanted, |_| Cell::new(Some(ask)));
+    let ask_once = move || due.take().into_iter().for_each(|ask| ask());
+    if is_early {
+        ask_once();
+    }
+    use_effect(ask_once);
 }
 
 impl Pool {

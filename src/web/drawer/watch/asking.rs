@@ -10,7 +10,7 @@ use crate::charts::explain::Palette;
 use crate::scenario::{DAY, Scenario, Time};
 use crate::service::{Answer, Explanation, Question, Request, Trial};
 use crate::web::outcome::{GRACE_MS, use_outcome};
-use crate::web::pool::{Pool, Reply};
+use crate::web::pool::{Pool, Reply, use_asking};
 use crate::web::state::use_store;
 use crate::web::widgets::sentence;
 
@@ -85,10 +85,14 @@ pub fn use_answer(
     let due = question.clone().filter(|_| is_busy && is_turn);
     // A slow answer that is no longer wanted must not keep the worker from the curves.
     let leaver = pool.clone();
-    use_effect_with(Arc::as_ptr(&scenario), move |_| move || leaver.abandon(topic, GRACE_MS));
-    use_effect_with((due, transition, Arc::as_ptr(&scenario)), move |(due, transition, _)| {
-        if let Some(question) = due.clone() {
-            let transition = transition.clone();
+    use_memo(Arc::as_ptr(&scenario), |_| pool.abandon(topic, GRACE_MS));
+    use_effect_with((), move |()| move || leaver.abandon(topic, GRACE_MS));
+    // The timeline seldom needs a replay, so it goes behind the questions that do.
+    let is_early = due != Some(Question::Timeline);
+    let wanted = (due.clone(), transition.clone(), Arc::as_ptr(&scenario));
+    let ask = move || {
+        pool.cancel(topic);
+        if let Some(question) = due {
             let request = Request::Explain {
                 scenario: transition.as_ref().map_or(&scenario, |it| &it.scenario).clone(),
                 change: transition.as_ref().and_then(|it| it.change.clone()),
@@ -106,8 +110,8 @@ pub fn use_answer(
             };
             pool.ask(topic, request, done.into());
         }
-        move || pool.cancel(topic)
-    });
+    };
+    use_asking(wanted, is_early, Box::new(ask));
     (Option::clone(&told).filter(|_| question.is_some()), if is_busy { "true" } else { "false" })
 }
 
