@@ -5,7 +5,7 @@ use yew::prelude::*;
 use super::address::{self, use_address};
 use super::committee::use_comparing;
 use super::controls::Controls;
-use super::drawer::Drawer;
+use super::drawer::{self, Drawer};
 use super::header::Header;
 use super::outcome::{Outcome, use_simulation};
 use super::pool::Pool;
@@ -22,6 +22,7 @@ pub fn App() -> Html {
     let outcome = use_simulation(&store, &pool);
     let outcome = use_comparing(&store, &pool, outcome);
     use_address(&store);
+    let layout = drawer::layout(&store.sight);
     html! {
         <ContextProvider<Store> context={store}>
             <ContextProvider<Pool> context={Pool::clone(&pool)}>
@@ -32,7 +33,7 @@ pub fn App() -> Html {
                         <TraceBar />
                         <main class="explorer">
                             <Controls />
-                            <div class="results">
+                            <div class={classes!("results", layout)}>
                                 <Summary />
                                 <Charts />
                                 <Legend />

@@ -9,7 +9,7 @@ pub use assumptions::caveat;
 use yew::prelude::*;
 
 use super::committee;
-use super::state::use_store;
+use super::state::{Sight, use_store};
 use super::widgets::{look, switch};
 
 struct View {
@@ -18,34 +18,45 @@ struct View {
     /// Neighbours with the same tab share it, and are told apart by their titles.
     tab: &'static str,
     title: &'static str,
+    /// The class by which the results make room for it. `:has()` would restyle them with each redraw.
+    layout: &'static str,
     show: fn() -> Html,
 }
 
 #[rustfmt::skip]
 const VIEWS: &[View] = &[
-    View { key: "gains", tab: "Compare", title: "Gains and losses", show: || html!(<committee::Gains />) },
-    View { key: "proposals", tab: "Compare", title: "Proposals", show: || html!(<committee::Proposals />) },
-    View { key: "sweep", tab: "Compare", title: "Sweep", show: || html!(<committee::SweepView />) },
-    View { key: "ranking", tab: "Compare", title: "What matters", show: || html!(<committee::Ranking />) },
+    View { key: "gains", tab: "Compare", title: "Gains and losses", layout: "deciding", show: || html!(<committee::Gains />) },
+    View { key: "proposals", tab: "Compare", title: "Proposals", layout: "deciding", show: || html!(<committee::Proposals />) },
+    View { key: "sweep", tab: "Compare", title: "Sweep", layout: "deciding", show: || html!(<committee::SweepView />) },
+    View { key: "ranking", tab: "Compare", title: "What matters", layout: "deciding", show: || html!(<committee::Ranking />) },
 
-    View { key: "machine", tab: "Watch", title: "Machine", show: || html!(<watch::Machine />) },
-    View { key: "timeline", tab: "Watch", title: "Timeline", show: || html!(<watch::Jobs />) },
-    View { key: "tree", tab: "Watch", title: "Account tree", show: || html!(<watch::Tree />) },
+    View { key: "machine", tab: "Watch", title: "Machine", layout: "watching", show: || html!(<watch::Machine />) },
+    View { key: "timeline", tab: "Watch", title: "Timeline", layout: "watching", show: || html!(<watch::Jobs />) },
+    View { key: "tree", tab: "Watch", title: "Account tree", layout: "watching", show: || html!(<watch::Tree />) },
 
-    View { key: "submit", tab: "What if", title: "I submit now", show: || html!(<watch::Submit />) },
-    View { key: "stop", tab: "What if", title: "We stop now", show: || html!(<watch::Stop />) },
+    View { key: "submit", tab: "What if", title: "I submit now", layout: "watching", show: || html!(<watch::Submit />) },
+    View { key: "stop", tab: "What if", title: "We stop now", layout: "watching", show: || html!(<watch::Stop />) },
 
-    View { key: "waits", tab: "Waits and idle", title: "Spread of waits", show: || html!(<watch::Waits />) },
-    View { key: "sizes", tab: "Waits and idle", title: "Waits by job size", show: || html!(<tables::Sizes />) },
-    View { key: "idle", tab: "Waits and idle", title: "Idle by cause", show: || html!(<tables::Idle />) },
+    View { key: "waits", tab: "Waits and idle", title: "Spread of waits", layout: "watching", show: || html!(<watch::Waits />) },
+    View { key: "sizes", tab: "Waits and idle", title: "Waits by job size", layout: "reading", show: || html!(<tables::Sizes />) },
+    View { key: "idle", tab: "Waits and idle", title: "Idle by cause", layout: "reading", show: || html!(<tables::Idle />) },
 
-    View { key: "assumptions", tab: "Assumptions", title: "Assumptions", show: || html!(<assumptions::Assumptions />) },
+    View { key: "assumptions", tab: "Assumptions", title: "Assumptions", layout: "reading", show: || html!(<assumptions::Assumptions />) },
 ];
+
+/// The class of the results, while a view is open.
+pub fn layout(sight: &Sight) -> Option<&'static str> {
+    open_view(sight).map(|view| view.layout)
+}
+
+fn open_view(sight: &Sight) -> Option<&'static View> {
+    VIEWS.iter().find(|view| Some(view.key) == sight.drawer.as_deref())
+}
 
 #[component]
 pub fn Drawer() -> Html {
     let store = use_store();
-    let open = VIEWS.iter().find(|view| Some(view.key) == store.sight.drawer.as_deref());
+    let open = open_view(&store.sight);
     let open_tab = open.map(|view| view.tab);
     let mut firsts: Vec<_> = VIEWS.iter().collect();
     firsts.dedup_by_key(|view| view.tab);

@@ -40,7 +40,7 @@ pub fn Summary() -> Html {
     let warnings = warnings.map(|week| week.figures.warnings().join(" "));
     let period = if store.work.scenario.days == 7 { "week" } else { "period" };
     html! {
-        <section class="summary" role={host::is_figure().then_some("group")} aria-label="Result" aria-busy={(!is_current && !is_halted).to_string()}>
+        <section class={classes!("summary", comparing.map(|_| "grounded"))} role={host::is_figure().then_some("group")} aria-label="Result" aria-busy={(!is_current && !is_halted).to_string()}>
             <p role="status" class={classes!(comparison.map(|_| "judged"))}>{outcome.sentence()}</p>
             {for comparing.map(|comparing| grounds(&store, comparing, warnings))}
             <dl>{for headlines().zip(Metric::HEADLINES).map(headline)}</dl>

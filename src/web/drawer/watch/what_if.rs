@@ -135,7 +135,7 @@ pub fn Submit() -> Html {
     let names = types.iter().map(|name| name.to_uppercase()).chain(["Any".into()]).enumerate();
     let unit = if scenario.main_tres() == Tres::Gpu { "GPUs" } else { "CPUs" };
     html! {
-        <div class="watch">
+        <div class="watch what-if">
             <div class="main" aria-busy={busy}>
                 <Transport><p>{"The job is submitted at the playhead."}</p></Transport>
                 <div class="scroller" tabindex="0">{told.as_deref().map(starts)}</div>
@@ -224,7 +224,7 @@ pub fn Stop() -> Html {
     });
     let setter = chosen.setter();
     html! {
-        <div class="watch">
+        <div class="watch what-if">
             <div class="main" aria-busy={busy}>
                 <Transport>
                     if let Some((key, (drawing, sheet), _, whose)) = Option::clone(&shown) {
