@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 use std::convert::Infallible;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use plotters_backend::{
     BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
@@ -86,12 +86,43 @@ impl DrawingBackend for Canvas<'_> {
     }
 }
 
+/// A length, written to two decimals at most. `{:.2}` takes a slow path for round numbers.
+pub struct Short(pub f64);
+
+impl fmt::Display for Short {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let hundredths = (self.0 * 100.0).round() as i64;
+        let sign = if hundredths < 0 { "-" } else { "" };
+        match (hundredths.unsigned_abs() / 100, hundredths.unsigned_abs() % 100) {
+            (whole, 0) => write!(out, "{sign}{whole}"),
+            (whole, part) => write!(out, "{sign}{whole}.{}{}", part / 10, part % 10),
+        }
+    }
+}
+
 /// Makes text safe inside an SVG or HTML element or a quoted attribute.
 pub fn escape(text: &str) -> String {
-    // XML has no way to write most control characters.
-    text.replace(char::is_control, " ")
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        match letter {
+            '&' => safe += "&amp;",
+            '<' => safe += "&lt;",
+            '>' => safe += "&gt;",
+            '"' => safe += "&quot;",
+            // XML has no way to write most control characters.
+            _ => safe.push(if letter.is_control() { ' ' } else { letter }),
+        }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lengths_are_short() {
+        let written = [12.0, 0.05, -0.5, 1.999, -0.001, f64::NAN].map(|it| Short(it).to_string());
+        assert_eq!(written, ["12", "0.05", "-0.50", "2", "0", "0"]);
+    }
 }

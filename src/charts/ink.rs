@@ -1,18 +1,22 @@
 //! How series are told apart: a colour and, for those who cannot see it, a marker.
 
+use std::fmt::Write;
+
+use super::Short;
+
 const COLOURS: [&str; 12] = [
     "#3b7dd1", "#e8872f", "#21a087", "#d6505f", "#8b68cc", "#c9a521", "#4cb7db", "#dc7abb",
     "#79a83b", "#a46f4c", "#68799c", "#b39ae8",
 ];
 
-/// Outlines about the origin, ten pixels across. Each is used solid and then hollow.
+/// Outlines about the current point, ten pixels across. Each is used solid and then hollow.
 const OUTLINES: [&str; 6] = [
-    "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
-    "M-3.5-3.5h7v7h-7z",
-    "M0-4.6L4.6 3.6H-4.6z",
-    "M0-5L5 0L0 5L-5 0z",
-    "M0 4.6L4.6-3.6H-4.6z",
-    "M-1.7-4.7h3.4v3h3v3.4h-3v3h-3.4v-3h-3v-3.4h3z",
+    "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
+    "m-3.5-3.5h7v7h-7z",
+    "m0-4.6l4.6 8.2h-9.2z",
+    "m0-5l5 5l-5 5l-5-5z",
+    "m0 4.6l4.6-8.2h-9.2z",
+    "m-1.7-4.7h3.4v3h3v3.4h-3v3h-3.4v-3h-3v-3.4h3z",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,13 +53,21 @@ impl Ink {
 
     /// The marker as an SVG element centred on a point, in pixels.
     pub fn marker(self, x: f64, y: f64) -> String {
+        self.markers(&[(x, y)])
+    }
+
+    /// One element for them all.
+    pub fn markers(self, points: &[(f64, f64)]) -> String {
         let Self::Member(index) = self else { return String::new() };
-        let outline = OUTLINES[index % OUTLINES.len()];
+        let (outline, mut path) = (OUTLINES[index % OUTLINES.len()], String::new());
+        for (x, y) in points {
+            let _ = write!(path, "M{} {}{outline}", Short(*x), Short(*y));
+        }
         let hollow = (index / OUTLINES.len()) % 2 == 1;
         let (fill, stroke, width) =
-            if hollow { ("#fff", self.colour(), 1.6) } else { (self.colour(), "#fff", 1.0) };
+            if hollow { ("#fff", self.colour(), "1.6") } else { (self.colour(), "#fff", "1") };
         format!(
-            r#"<path transform="translate({x:.1} {y:.1})" d="{outline}" fill="{fill}" stroke="{stroke}" stroke-width="{width}" stroke-linejoin="round"/>"#
+            r#"<path d="{path}" fill="{fill}" stroke="{stroke}" stroke-width="{width}" stroke-linejoin="round"/>"#
         )
     }
 

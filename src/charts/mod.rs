@@ -17,10 +17,10 @@ mod standalone;
 mod sweep;
 
 pub use axis::{moment_label, round_top};
-pub use canvas::escape;
+pub use canvas::{Short, escape};
 pub use ink::Ink;
 pub use intervals::{intervals, intervals_sheet};
-pub use plot::{Frame, plot, plot_in_layers};
+pub use plot::{Frame, plot};
 pub use sheet::{Sheet, csv, csv_text, decimal};
 pub use sketch::Drawing;
 pub use standalone::{document, inner_width, standalone};

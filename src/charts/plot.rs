@@ -1,14 +1,17 @@
 //! A chart's axes and series, without title or legend.
+//!
+//! A browser keeps a node for each `transform` and `opacity`, and paints the latter off screen. So
+//! positions are worked out here, and fills and strokes carry their own opacity.
 
 use std::cell::RefCell;
 use std::fmt::Write;
 
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::{
-    BLACK, Cartesian2d, DrawingArea, IntoDrawingArea, PathElement, Polygon, Text,
+    BLACK, Cartesian2d, DrawingArea, EmptyElement, IntoDrawingArea, PathElement, Polygon, Text,
 };
 
-use super::canvas::{CHARACTER_WIDTH, Canvas, STEPS_PER_PIXEL, escape};
+use super::canvas::{CHARACTER_WIDTH, Canvas, STEPS_PER_PIXEL, Short, escape};
 use super::{Chart, Form, Series, axis, pile};
 
 /// With more series than this, markers would hide the curves.
@@ -42,18 +45,6 @@ impl Frame {
 }
 
 pub fn plot(chart: &Chart, frame: Frame) -> String {
-    paint(chart, frame, |painter| {
-        painter.axes();
-        painter.content();
-    })
-}
-
-/// The axes, and what goes over them. Axes seldom change, and a browser is slow to lay out their text.
-pub fn plot_in_layers(chart: &Chart, frame: Frame) -> [String; 2] {
-    [paint(chart, frame, |it| it.axes()), paint(chart, frame, |it| it.content())]
-}
-
-fn paint(chart: &Chart, frame: Frame, draw: fn(&mut Painter)) -> String {
     let Frame { width, height, type_size } = frame;
     let steps = |pixels: f64| (pixels * STEPS_PER_PIXEL).round() as i32;
     let svg = RefCell::new(format!(
@@ -69,7 +60,9 @@ fn paint(chart: &Chart, frame: Frame, draw: fn(&mut Painter)) -> String {
         (steps(left)..steps(right), steps(bottom)..steps(top)),
     ));
     let mut painter = Painter { chart, frame, svg: &svg, area, overlay: String::new() };
-    draw(&mut painter);
+    painter.axes();
+    painter.all_series();
+    painter.rules();
     format!("{}</g>{}</svg>", svg.borrow(), painter.overlay)
 }
 
@@ -93,29 +86,27 @@ impl Painter<'_> {
         let span = &self.chart.span;
         let times = axis::time_ticks(span, (right - left) * 11.0 / self.frame.type_size);
         let along = |time| (time - span.start) as f64 / (span.end - span.start) as f64;
-        self.group(&format!(r#"{} opacity=".11""#, self.stroke("currentColor", 1.0)), || {
-            for (value, _) in &values {
-                self.level(*value);
-            }
-            for x in times.iter().map(|tick| along(tick.time)).chain([1.0]) {
-                self.line(vec![(x, 0.0), (x, self.chart.top.into())]);
-            }
-        });
-        self.group(r#"fill="currentColor" opacity=".72" text-anchor="end""#, || {
+        self.group(
+            &format!(r#"{} stroke-opacity=".11""#, self.stroke("currentColor", 1.0)),
+            || {
+                for (value, _) in &values {
+                    self.level(*value);
+                }
+                for x in times.iter().map(|tick| along(tick.time)).chain([1.0]) {
+                    self.line(vec![(x, 0.0), (x, self.chart.top.into())]);
+                }
+            },
+        );
+        self.group(r#"fill="currentColor" fill-opacity=".72" text-anchor="end""#, || {
             for (value, label) in &values {
                 self.text(label, (0.0, (*value).into()), (-0.6, 0.35));
             }
         });
-        self.group(r#"fill="currentColor" opacity=".72" text-anchor="middle""#, || {
+        self.group(r#"fill="currentColor" fill-opacity=".72" text-anchor="middle""#, || {
             for tick in times.iter().filter(|tick| along(tick.label_time) < 0.97) {
                 self.text(&tick.label, (along(tick.label_time), 0.0), (0.0, 1.45));
             }
         });
-    }
-
-    fn content(&mut self) {
-        self.all_series();
-        self.rules();
     }
 
     fn all_series(&mut self) {
@@ -168,9 +159,13 @@ impl Painter<'_> {
             // The plate keeps the label legible over a stack; the page sets it to its background.
             let _ = write!(
                 self.overlay,
-                r##"<g transform="translate({x:.1} {y:.1})"><rect class="plate" width="{width:.1}" height="{height:.1}" rx="3" fill="#fff" opacity=".92"/><text x="{:.1}" y="{:.1}" font-size="{size}" fill="currentColor" text-anchor="middle">{}</text></g>"##,
-                width / 2.0,
-                1.05 * size,
+                r##"<rect class="plate" x="{}" y="{}" width="{}" height="{}" rx="3" fill="#fff" fill-opacity=".92"/><text x="{}" y="{}" font-size="{size}" fill="currentColor" text-anchor="middle">{}</text>"##,
+                Short(x),
+                Short(y),
+                Short(width),
+                Short(height),
+                Short(x + width / 2.0),
+                Short(y + 1.05 * size),
                 escape(&rule.label)
             );
         }
@@ -189,11 +184,12 @@ impl Painter<'_> {
         let own =
             self.chart.series.iter().filter(|it| matches!(it.form, Form::Line | Form::Stacked));
         let phase = (place as f64 + 0.5) / own.count() as f64;
-        for marker in (0..count).filter(|_| series.form == Form::Line) {
+        let point = |marker: usize| {
             let index = (marker as f64 + phase) / count as f64 * series.values.len() as f64;
-            if let Some(point) = self.points(&series.values).nth(index as usize) {
-                self.mark(series, point);
-            }
+            self.points(&series.values).nth(index as usize)
+        };
+        if series.form == Form::Line {
+            self.mark(series, (0..count).filter_map(point).collect());
         }
     }
 
@@ -202,6 +198,7 @@ impl Painter<'_> {
         let (top, bottom) = self.frame.top_and_bottom();
         let least = 5.0 * self.chart.top / (bottom - top) as f32;
         let (length, count) = (series.values.len(), self.markers_per_series());
+        let mut points = Vec::new();
         for stretch in 0..count {
             // The middle half of each stretch, which keeps markers apart and off the edges.
             let [from, to] = [1, 3].map(|quarter| (4 * stretch + quarter) * length / (4 * count));
@@ -209,9 +206,10 @@ impl Painter<'_> {
                 (from..to).max_by(|a, b| series.values[*a].total_cmp(&series.values[*b]));
             if let Some(index) = thickest.filter(|index| series.values[*index] >= least) {
                 let middle = low[index] + series.values[index] / 2.0;
-                self.mark(series, (index as f64 / (length - 1) as f64, middle.into()));
+                points.push((index as f64 / (length - 1) as f64, middle.into()));
             }
         }
+        self.mark(series, points);
     }
 
     fn markers_per_series(&self) -> usize {
@@ -219,10 +217,10 @@ impl Painter<'_> {
         if shown > MOST_MARKED_SERIES { 0 } else { (self.frame.width as usize / 250).max(1) }
     }
 
-    fn mark(&mut self, series: &Series, point: Point) {
-        if !series.faded {
-            let (x, y) = self.pixel(point);
-            self.overlay += &series.ink.marker(x, y);
+    fn mark(&mut self, series: &Series, mut points: Vec<Point>) {
+        if !series.faded && self.markers_per_series() > 0 {
+            points.iter_mut().for_each(|point| *point = self.pixel(*point));
+            self.overlay += &series.ink.markers(&points);
         }
     }
 
@@ -240,8 +238,8 @@ impl Painter<'_> {
     }
 
     fn stroke(&self, colour: &str, pixels: f64) -> String {
-        let width = pixels * STEPS_PER_PIXEL * self.frame.type_size / 11.0;
-        format!(r#"fill="none" stroke="{colour}" stroke-width="{width:.0}""#)
+        let width = (pixels * STEPS_PER_PIXEL * self.frame.type_size / 11.0).round_ties_even();
+        format!(r#"fill="none" stroke="{colour}" stroke-width="{}""#, Short(width))
     }
 
     fn group(&self, paint: &str, draw: impl FnOnce()) {
@@ -260,10 +258,9 @@ impl Painter<'_> {
 
     /// `offset` is in multiples of the type's size.
     fn text(&self, text: &str, at: Point, offset: (f64, f64)) {
-        let [x, y] =
-            [offset.0, offset.1].map(|offset| offset * self.frame.type_size * STEPS_PER_PIXEL);
-        self.group(&format!(r#"transform="translate({x:.0} {y:.0})""#), || {
-            let _ = self.area.draw(&Text::new(text, at, ("sans-serif", self.frame.type_size)));
-        });
+        let steps = |offset: f64| (offset * self.frame.type_size * STEPS_PER_PIXEL).round() as i32;
+        let font = ("sans-serif", self.frame.type_size);
+        let text = Text::new(text.to_owned(), (steps(offset.0), steps(offset.1)), font);
+        let _ = self.area.draw(&(EmptyElement::at(at) + text));
     }
 }

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::canvas::CHARACTER_WIDTH;
-use super::escape;
+use super::{Short, escape};
 
 const TYPE_SIZE: f64 = 11.0;
-pub const MUTED: &str = r#"opacity=".72""#;
+pub const MUTED: &str = r#"fill-opacity=".72""#;
 
 /// Left, top, width and height, in pixels.
 pub type Rectangle = [f64; 4];
@@ -17,10 +17,10 @@ pub struct Sketch(String);
 impl Sketch {
     /// `attributes` are ours; `title` may be anyone's.
     pub fn rectangle(&mut self, area: Rectangle, fill: &str, attributes: &str, title: &str) {
-        let [x, y, width, height] = area.map(|it| it.max(0.0));
+        let [x, y, width, height] = area.map(|it| Short(it.max(0.0)));
         let _ = write!(
             self.0,
-            r#"<rect x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" fill="{fill}" {attributes}"#
+            r#"<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}" {attributes}"#
         );
         let _ = match title {
             "" => write!(self.0, "/>"),
@@ -42,8 +42,8 @@ impl Sketch {
             ..4 => return,
             _ => text.chars().take(most - 1).chain(['…']).collect(),
         };
-        let _ =
-            write!(self.0, r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{}</text>"#, escape(&shown));
+        let (x, y) = (Short(x), Short(y));
+        let _ = write!(self.0, r#"<text x="{x}" y="{y}" {attributes}>{}</text>"#, escape(&shown));
     }
 
     pub fn markup(&mut self, svg: &str) {
@@ -51,9 +51,9 @@ impl Sketch {
     }
 
     pub fn finish(self, width: f64, height: f64) -> Drawing {
-        let height = height.ceil() as u32;
+        let (width, height) = (width.round() as u32, height.ceil() as u32);
         let svg = format!(
-            r#"<svg width="{width:.0}" height="{height}" font-size="{TYPE_SIZE}" fill="currentColor">{}</svg>"#,
+            r#"<svg width="{width}" height="{height}" font-size="{TYPE_SIZE}" fill="currentColor">{}</svg>"#,
             self.0
         );
         Drawing { svg, height, keys: Vec::new() }

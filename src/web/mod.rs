@@ -23,6 +23,7 @@ mod slurm_export;
 mod state;
 mod storage;
 mod surface;
+mod svg;
 mod terms;
 mod trace;
 mod watch;

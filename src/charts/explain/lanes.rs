@@ -126,7 +126,7 @@ fn axes(sketch: &mut Sketch, timeline: &Timeline, window: &Window) {
         sketch.rectangle(
             [window.x(tick.time), height, 1.0, 4.0],
             "currentColor",
-            r#"opacity=".3""#,
+            r#"fill-opacity=".3""#,
             "",
         );
         if window.x(tick.label_time) < right - 16.0 {
@@ -138,7 +138,7 @@ fn axes(sketch: &mut Sketch, timeline: &Timeline, window: &Window) {
         let top = window.y(nodes[0].lanes.start);
         let length = window.y(nodes[nodes.len() - 1].lanes.end) - top;
         let bracket = [left - 8.0, top + 1.0, 2.0, length - 2.0];
-        sketch.rectangle(bracket, "currentColor", r#"opacity=".3""#, "");
+        sketch.rectangle(bracket, "currentColor", r#"fill-opacity=".3""#, "");
         let turned = format!(r#"{MUTED} text-anchor="middle" transform="rotate(-90)""#);
         sketch.text([-top - length / 2.0, left - 14.0], length, &nodes[0].kind, &turned);
     }
@@ -148,7 +148,7 @@ fn axes(sketch: &mut Sketch, timeline: &Timeline, window: &Window) {
             sketch.rectangle(
                 [left - 6.0, y - 1.0, 6.0, 1.0],
                 "currentColor",
-                r#"opacity=".3""#,
+                r#"fill-opacity=".3""#,
                 "",
             );
         }

@@ -4,7 +4,7 @@ use super::{Palette, strings};
 use crate::analysis::explain::{Block, NodeLanes, Timeline};
 use crate::analysis::words::number;
 use crate::charts::sketch::{MUTED, Sketch};
-use crate::charts::{Drawing, Frame, Sheet};
+use crate::charts::{Drawing, Frame, Ink, Sheet, Short};
 use crate::scenario::Time;
 
 const HEADING_HEIGHT: f64 = 22.0;
@@ -28,7 +28,7 @@ pub fn machine(
     let height = |cell| kinds().map(|nodes| Grid::new(nodes, cell, width).height).sum::<f64>();
     let fitting = CELL_SIZES.into_iter().find(|&cell| height(cell) <= frame.height.into());
     let cell = fitting.unwrap_or(CELL_SIZES[CELL_SIZES.len() - 1]);
-    let (mut sketch, mut top) = (Sketch::default(), 0.0);
+    let (mut sketch, mut marks, mut top) = (Sketch::default(), Marks::default(), 0.0);
     for nodes in kinds() {
         let grid = Grid::new(nodes, cell, width);
         let lanes =
@@ -41,11 +41,14 @@ pub fn machine(
             let x = 1.0 + (place % grid.nodes_across) as f64 * grid.pitch[0];
             let y = top + HEADING_HEIGHT + (place / grid.nodes_across) as f64 * grid.pitch[1];
             let own = &tenants[node.lanes.start as usize..node.lanes.end as usize];
-            let cells = Cells { timeline, palette, chosen_job, node, grid: &grid };
+            let mut cells =
+                Cells { timeline, palette, chosen_job, node, grid: &grid, marks: &mut marks };
             cells.draw(&mut sketch, own, [x, y]);
         }
         top += grid.height;
     }
+    marks.markers.iter().for_each(|(ink, points)| sketch.markup(&ink.markers(points)));
+    marks.outlines.into_iter().for_each(|area| sketch.outline(area));
     Drawing { keys: palette.keys(), ..sketch.finish(width, top) }
 }
 
@@ -99,16 +102,24 @@ impl Grid {
     }
 }
 
+/// These come last, so that each cell keeps its element from one moment to the next.
+#[derive(Default)]
+struct Marks {
+    markers: Vec<(Ink, Vec<(f64, f64)>)>,
+    outlines: Vec<[f64; 4]>,
+}
+
 struct Cells<'a> {
     timeline: &'a Timeline,
     palette: &'a Palette,
     chosen_job: Option<u32>,
     node: &'a NodeLanes,
     grid: &'a Grid,
+    marks: &'a mut Marks,
 }
 
 impl Cells<'_> {
-    fn draw(&self, sketch: &mut Sketch, tenants: &[Option<&Block>], [left, top]: [f64; 2]) {
+    fn draw(&mut self, sketch: &mut Sketch, tenants: &[Option<&Block>], [left, top]: [f64; 2]) {
         let Grid { cell, cells_across, .. } = *self.grid;
         let gap = if cell >= 14.0 { 2.0 } else { 1.0 };
         let joins = tenants.len() > MOST_SEPARATE_CELLS || cell < SMALLEST_SEPARATE_CELL;
@@ -131,10 +142,18 @@ impl Cells<'_> {
         }
     }
 
-    fn draw_cell(&self, sketch: &mut Sketch, tenant: Option<&Block>, lane: u32, area: [f64; 4]) {
+    fn draw_cell(
+        &mut self,
+        sketch: &mut Sketch,
+        tenant: Option<&Block>,
+        lane: u32,
+        area: [f64; 4],
+    ) {
         let ([x, y, width, height], node) = (area, &self.node.name);
-        let paint =
-            |opacity| format!(r#"rx="{:.0}" opacity="{opacity}" data-pick="{lane}""#, height / 7.0);
+        let radius = Short((height / 7.0).round());
+        let paint = |opacity| {
+            format!(r#"rx="{radius}" fill-opacity="{}" data-pick="{lane}""#, Short(opacity))
+        };
         let Some(block) = tenant else {
             return sketch.rectangle(area, "currentColor", &paint(0.1), &format!("{node}: idle"));
         };
@@ -148,10 +167,14 @@ impl Cells<'_> {
         );
         // One marker to a job tells both whose it is and where the next job begins.
         if height >= 13.0 && opacity == 1.0 && lane == block.lane.max(self.node.lanes.start) {
-            sketch.markup(&ink.marker(x + width / 2.0, y + height / 2.0));
+            let middle = (x + width / 2.0, y + height / 2.0);
+            match self.marks.markers.iter_mut().find(|(known, _)| *known == ink) {
+                Some((_, points)) => points.push(middle),
+                None => self.marks.markers.push((ink, vec![middle])),
+            }
         }
         if self.chosen_job == Some(block.job) {
-            sketch.outline(area);
+            self.marks.outlines.push(area);
         }
     }
 }

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::analysis::words::number;
-use crate::charts::{Chart, Form, Frame, Series, moment_label, plot_in_layers};
+use crate::charts::{Chart, Form, Frame, Series, moment_label, plot};
 use crate::scenario::Time;
 use crate::web::exports::Exports;
 use crate::web::surface::{Point, Surface, use_size};
+use crate::web::svg::use_svg;
 use crate::web::terms::term;
 use crate::web::watch::{Move, use_watch};
 use crate::web::widgets::swatch;
@@ -45,13 +46,10 @@ pub fn Figure(props: &Props) -> Html {
             Chart { top: *top, ..chart.within(zoom.as_ref().unwrap_or(&chart.span)) }
         });
     let svg = use_memo((chart.clone(), frame), |(chart, frame)| {
-        let layers = (frame.width > 0).then(|| plot_in_layers(chart, *frame));
-        layers
-            .into_iter()
-            .flatten()
-            .map(|it| Html::from_html_unchecked(it.into()))
-            .collect::<Html>()
+        AttrValue::from(if frame.width > 0 { plot(chart, *frame) } else { String::new() })
     });
+    let picture = use_node_ref();
+    use_svg(&picture, AttrValue::clone(&svg));
 
     let span = &chart.span;
     let along = |time: Time| (time - span.start) as f64 / (span.end - span.start) as f64;
@@ -89,7 +87,7 @@ pub fn Figure(props: &Props) -> Html {
                 on_pick={props.on_pick.reform(|point: Point| point.time)}
                 tip={watch.hover.and_then(|time| tip(&chart, along(time))).unwrap_or_default()}
             >
-                <div class="drawing" aria-hidden="true">{Html::clone(&svg)}</div>
+                <div class="drawing" ref={picture} aria-hidden="true" />
             </Surface>
         </figure>
     }

@@ -6,9 +6,10 @@ use yew::prelude::*;
 use crate::analysis::explain::{JobLabel, Price, Spell, TERM_NAMES, totals};
 use crate::analysis::words::{duration, number};
 use crate::charts::explain::{Palette, TERM_COLOURS};
-use crate::charts::{Drawing, Frame, Ink, moment_label};
+use crate::charts::{Drawing, Frame, Ink, Short, moment_label};
 use crate::scenario::Time;
 use crate::web::surface::use_size;
+use crate::web::svg::use_svg;
 use crate::web::watch::{Move, Mover, Subject};
 use crate::web::widgets::swatch;
 
@@ -30,6 +31,7 @@ pub fn Picture(props: &PictureProps) -> Html {
     let (width, height) = use_size(&node);
     let svg =
         if width > 0 { props.draw.emit(Frame::new(width, height)).svg } else { String::new() };
+    use_svg(&node, svg.into());
     let on_pick = props.on_pick.clone();
     // Not a click: playback may have replaced the element before the button comes up.
     let onpointerup = move |event: PointerEvent| {
@@ -37,9 +39,7 @@ pub fn Picture(props: &PictureProps) -> Html {
         pick.and_then(|it| it.parse().ok()).into_iter().for_each(|it| on_pick.emit(it));
     };
     html! {
-        <div class="picture" ref={node} role="img" aria-label={&props.label} {onpointerup}>
-            {Html::from_html_unchecked(svg.into())}
-        </div>
+        <div class="picture" ref={node} role="img" aria-label={&props.label} {onpointerup} />
     }
 }
 
@@ -73,7 +73,7 @@ fn bar(parts: &mut dyn Iterator<Item = (f64, &str)>, whole: f64, label: String) 
     let (mut stops, mut sum) = (String::new(), 0.0);
     for (length, colour) in parts.filter(|part| part.0 > 0.0) {
         sum += length;
-        stops += &format!("{colour} 0 {:.2}%,", sum / whole * 100.0);
+        stops += &format!("{colour} 0 {}%,", Short(sum / whole * 100.0));
     }
     let style = format!("background-image:linear-gradient(90deg,{stops}#0000 0 100%)");
     html! { <span class="stack" role="img" aria-label={label.clone()} title={label} {style} /> }

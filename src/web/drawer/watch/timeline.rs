@@ -22,6 +22,7 @@ use crate::scenario::Time;
 use crate::service::Question;
 use crate::web::exports::{Exports, context_of};
 use crate::web::surface::{Point, Surface, use_size};
+use crate::web::svg::use_svg;
 use crate::web::watch::{Move, Subject, Watcher, use_watch};
 use crate::web::widgets::switch;
 
@@ -96,8 +97,10 @@ fn Lanes(LanesProps { told, palette, is_large }: &LanesProps) -> Html {
     let marked = [watch.subject, spot.map(|(lane, time)| Subject::Spot(lane, time))];
     let axes = use_memo((told.clone(), window.clone(), marked), |(_, window, marked)| {
         let marked: Vec<_> = marked.iter().flatten().flat_map(|it| areas(timeline, *it)).collect();
-        Html::from_html_unchecked(timeline_axes(timeline, window, &marked).svg.into())
+        AttrValue::from(timeline_axes(timeline, window, &marked).svg)
     });
+    let drawing = use_node_ref();
+    use_svg(&drawing, AttrValue::clone(&axes));
 
     let (lane_height, scrolled, last) =
         (window.lane_height, window.top, timeline.lane_count().max(1) - 1);
@@ -135,7 +138,7 @@ fn Lanes(LanesProps { told, palette, is_large }: &LanesProps) -> Html {
                 >
                     <div class="ground" style={format!("left:{left}px;width:{}px;height:{}px", right - left, window.height())} />
                     <canvas ref={canvas} style={format!("width:{width}px;height:{}px", window.height())} />
-                    <div class="drawing" aria-hidden="true">{Html::clone(&axes)}</div>
+                    <div class="drawing" ref={drawing} aria-hidden="true" />
                 </Surface>
                 <div style={format!("height:{hidden_height}px")} />
             </div>
