@@ -181,8 +181,7 @@ impl Pool {
         let handle = host::start_worker()?;
         let pool = self.clone();
         let on_message = EventListener::new(&handle, "message", move |event| {
-            let reply = serde_json::from_str(&worker::text_of(event));
-            pool.finish(index, reply.unwrap_or_else(|error| Err(Refusal(error.to_string()))));
+            pool.finish(index, worker::reply_in(event));
         });
         let pool = self.clone();
         let on_error = EventListener::once(&handle, "error", move |_| {
