@@ -80,9 +80,7 @@ fn start(replay: &mut Replay, time: Time, change: &str, probe: &Probe) -> Start 
     let (workload, job) = with_probe(replay.scenario(), &replay.workload, time, probe);
     let mut scheduler = replay.branch(time - 1, workload);
     scheduler.advance(time);
-    while scheduler.is_yet_to_start(job) && scheduler.now() < time + FOLLOW {
-        scheduler.step_to_change(time + FOLLOW);
-    }
+    wait_for(&mut scheduler, job, time + FOLLOW);
     let label = Labeller::new(&scheduler).label(&scheduler, job);
     let attempt = scheduler.attempts().iter().find(|attempt| attempt.job == job);
     let mut request = format!("{} for {}", label.size, length(probe.time_limit));
@@ -98,6 +96,14 @@ fn start(replay: &mut Replay, time: Time, change: &str, probe: &Probe) -> Start 
         (None, None) => "Still waiting after 14 days.".into(),
     };
     Start { change: change.into(), request, start: attempt.map(|it| it.start), detail }
+}
+
+/// This and the other long loops stay apart, or a browser would spend a core optimising all of `starts`.
+#[inline(never)]
+fn wait_for(scheduler: &mut Playback, job: u32, until: Time) {
+    while scheduler.is_yet_to_start(job) && scheduler.now() < until {
+        scheduler.step_to_change(until);
+    }
 }
 
 /// The workload with the job added after all others of that second, and its index.
@@ -168,22 +174,23 @@ fn usual_request<'a>(
         });
         named.filter(|it| has_type(it)).map(|it| it.priority_tier).max()
     };
-    let tiers: Vec<_> = workload.requests.iter().map(tier).collect();
-    let request = |job: &Job| &workload.requests[job.request as usize];
+    let traits = |it: &Request| (machine.asked(it), tier(it), it.gpu_type != probe.gpu_type);
+    let traits: Vec<_> = workload.requests.iter().map(traits).collect();
+    let is_other: Vec<_> =
+        workload.owners.iter().map(|it| it.account != probe.owner.account).collect();
     let distance = |job: &&Job| {
-        let (request, owner) = (request(job), &workload.owners[job.owner as usize]);
         let limit = job.time_limit.map_or(LONGEST_PROBE, Duration::seconds);
-        let (size, tier) = (machine.asked(request), tiers[job.request as usize]);
+        let (size, tier, is_other_type) = traits[job.request as usize];
         let mismatches = [
             size == 0,
             tier.is_none(),
             limit < probe.time_limit,
-            owner.account != probe.owner.account,
-            request.gpu_type != probe.gpu_type,
+            is_other[job.owner as usize],
+            is_other_type,
         ];
         (mismatches, Reverse(tier), limit.abs_diff(probe.time_limit), size.abs_diff(probe.size))
     };
-    workload.jobs.iter().min_by_key(distance).map(request)
+    workload.jobs.iter().min_by_key(distance).map(|job| &workload.requests[job.request as usize])
 }
 
 /// A user's factor, or with no user the mean of an account's, if they submit nothing after `time`.
