@@ -76,6 +76,22 @@ test("a drag zooms every chart, and the link keeps the zoom, the playhead and th
   assert.match(await figure(again, "Queue").locator(".drawing").innerText(), /Mon[^]*Sun/);
 });
 
+for (const preset of ["empire-ai", "kempner"]) {
+  test(`on ${preset}, pictures that were changed in place equal those drawn afresh`, async () => {
+    const sharpPictures = async (page) => {
+      await page.waitForFunction(() => globalThis.traffic.some((it) => it.answer instanceof Uint8Array));
+      await settled(page);
+      return page.locator(".drawing, .picture").evaluateAll((all) => all.map((it) => it.innerHTML));
+    };
+    const page = await site.open(`#preset=${preset}&drawer=machine`);
+    for (const minutes of ["600", "9000", "4000"]) await playhead(page).fill(minutes);
+    for (const name of ["By GPU type", "Idle", "By account", "Zoom in", "Zoom in"]) await button(page, name).click();
+    await page.waitForURL(/at=240000&zoom=180000-331200/);
+    const again = await site.open(new URL(page.url()).hash);
+    assert.deepEqual(await sharpPictures(page), await sharpPictures(again));
+  });
+}
+
 test("a waiting job's story has its reasons, and terms that add up", async () => {
   const page = await open("machine");
   const reason = await page.locator(".queue tbody td:last-child").first().innerText();
