@@ -23,8 +23,10 @@ const OPENINGS = {
 async function timeClick(name) {
   const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const buttons = [...document.querySelectorAll("button")].filter((it) => it.closest(".drawer"));
+  const button = buttons.find((it) => [it.ariaLabel ?? it.innerText, it.title].some((text) => text.startsWith(name)));
+  if (!button) throw new Error(`the drawer has no button "${name}"`);
   const start = performance.now();
-  buttons.find((it) => (it.ariaLabel ?? it.innerText).startsWith(name))?.click();
+  button.click();
   do await frame();
   while (document.querySelector('.drawer [aria-busy="true"]'));
   return performance.now() - start;
