@@ -47,6 +47,13 @@ pub struct Class {
     pub backfill_caps: SmallVec<BackfillCap, 1>,
 }
 
+impl Class {
+    /// Whether any limit could hold one of its jobs.
+    pub fn is_limited(&self) -> bool {
+        self.throttle.is_some() || !self.gates.is_empty()
+    }
+}
+
 /// How many jobs that share a tally one backfill pass tries.
 #[derive(Clone, Copy)]
 pub struct BackfillCap {

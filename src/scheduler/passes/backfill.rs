@@ -9,7 +9,7 @@ use super::{Outcome, Search, may_reserve};
 use crate::scenario::{MINUTE, Time};
 use crate::scheduler::Mode;
 use crate::scheduler::model::Model;
-use crate::scheduler::state::{Entry, State};
+use crate::scheduler::state::{Entry, NEVER, State};
 
 impl<W: Words> Search<W> {
     /// Breaks where one of Slurm's caps ends the pass.
@@ -17,9 +17,12 @@ impl<W: Words> Search<W> {
     pub(super) fn backfill(&mut self, model: &Model, state: &mut State) -> ControlFlow<()> {
         let settings = &model.scenario.scheduling;
         self.plan.reset(state.now, state.now + Time::from(settings.bf_window) * MINUTE);
-        self.versions_at_outset = self.versions(state);
+        self.lessons_since = self.versions(state);
         self.survey.reset(model);
         self.backlog.clear();
+        for &shape in state.queue.shapes_waiting() {
+            self.longest_to_start[shape as usize].below = NEVER;
+        }
         let (mut next, mut starts) = (0, 0);
         let mut candidate = self.first_candidate(model, state, 0);
         while let Some(position) = candidate {
@@ -49,7 +52,7 @@ impl<W: Words> Search<W> {
                 }
                 Some(Outcome::Preempting) => {
                     // Its victims' nodes may now come free sooner than the pass has learnt.
-                    self.versions_at_outset = self.versions(state);
+                    self.lessons_since = self.versions(state);
                     if gets_reservation(model, state, &entry) {
                         let nodes = self.chosen_nodes(model);
                         self.reserve(model, &nodes, state.now, entry.time_limit())?;
@@ -65,13 +68,13 @@ impl<W: Words> Search<W> {
     /// For entries that are known not to start.
     fn pass_over(&mut self, model: &Model, state: &State, positions: Range<usize>) {
         let entries = &state.queue.entries()[positions];
-        let plain = entries.iter().take(self.survey.tries_left).take_while(|it| it.is_plain);
-        let before = self.backlog.len();
-        plain.for_each(|entry| self.backlog.push(Unplanned::new(entry, false)));
-        let plain = self.backlog.len() - before;
-        self.survey.tries_left -= plain;
+        if self.survey.is_plain {
+            let tried = &entries[..entries.len().min(self.survey.tries_left)];
+            self.survey.tries_left -= tried.len();
+            return self.backlog.extend(tried.iter().map(|entry| Unplanned::new(entry, false)));
+        }
         // Neighbours are often of one class, and then the commonest limits hold all or none of them.
-        for alike in entries[plain..].chunk_by(|one, other| one.class == other.class) {
+        for alike in entries.chunk_by(|one, other| one.class == other.class) {
             if self.survey.tries_left == 0 {
                 break;
             }

@@ -138,7 +138,7 @@ impl<W: Words> Search<W> {
         &self.pools[model.shapes[unplanned.shape as usize].pool as usize]
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn plan_one(
         &mut self,
         model: &Model,
@@ -146,7 +146,23 @@ impl<W: Words> Search<W> {
         unplanned: Unplanned,
         hope: &mut Option<Hope<W>>,
     ) -> ControlFlow<()> {
-        if let Some((start, nodes)) = self.find_slot(model, state, unplanned) {
+        // In a long queue, most are already known to lie beyond the window.
+        match self.not_before(state, unplanned) {
+            time if time > self.plan.window_end() => Continue(()),
+            time => self.plan_from(model, state, unplanned, time, hope),
+        }
+    }
+
+    #[inline(never)]
+    fn plan_from(
+        &mut self,
+        model: &Model,
+        state: &State,
+        unplanned: Unplanned,
+        not_before: Time,
+        hope: &mut Option<Hope<W>>,
+    ) -> ControlFlow<()> {
+        if let Some((start, nodes)) = self.find_slot(model, state, unplanned, not_before) {
             let start = self.reserve(model, &nodes, start, unplanned.time_limit())?;
             hope.take_if(|hope| hope.is_dashed_by(model, state, &nodes, start));
         }

@@ -30,24 +30,27 @@ pub type Choices<W> = FxHashMap<(u32, NodeSet<W>), Option<NodeSet<W>>>;
 pub type Slot<W> = (Time, NodeSet<W>);
 
 impl<W: Words> Search<W> {
+    /// What the pass has learnt of when such a job can be planned.
+    #[inline(always)]
+    pub(super) fn not_before(&mut self, state: &State, entry: Unplanned) -> Time {
+        let (since, versions) = (self.lessons_since, self.versions(state));
+        match learns(state, entry) {
+            true => {
+                self.lessons[entry.shape as usize].not_before(since, versions, entry.time_limit())
+            }
+            false => -NEVER,
+        }
+    }
+
     /// For a job that cannot start now; `None` if it would start beyond the window.
     pub(super) fn find_slot(
         &mut self,
         model: &Model,
         state: &State,
         entry: Unplanned,
+        known: Time,
     ) -> Option<Slot<W>> {
         let (shape, time_limit) = (&model.shapes[entry.shape as usize], entry.time_limit());
-        let learns = state.mode != Mode::NoShortcuts && !entry.held;
-        let versions = self.versions(state);
-        let lessons = &mut self.lessons[entry.shape as usize];
-        let known = match learns {
-            true => lessons.not_before(self.versions_at_outset, versions, time_limit),
-            false => -NEVER,
-        };
-        if known > self.plan.window_end() {
-            return None;
-        }
         let mut search = SlotSearch {
             model,
             state,
@@ -61,15 +64,20 @@ impl<W: Words> Search<W> {
             first_hope: NEVER,
         };
         let slot = search.run(known, time_limit, entry.held);
-        if learns && (slot.is_none() || search.first_hope > known.max(state.now)) {
-            lessons.learn(
+        if learns(state, entry) && (slot.is_none() || search.first_hope > known.max(state.now)) {
+            let (not_before, versions) = (search.first_hope.max(known), self.versions(state));
+            self.lessons[entry.shape as usize].learn(
                 time_limit,
-                search.first_hope.max(known),
+                not_before,
                 slot.is_none().then_some(versions),
             );
         }
         slot
     }
+}
+
+fn learns(state: &State, entry: Unplanned) -> bool {
+    state.mode != Mode::NoShortcuts && !entry.held
 }
 
 struct SlotSearch<'a, W> {

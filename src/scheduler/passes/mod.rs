@@ -60,8 +60,8 @@ pub struct Search<W> {
     lessons: Vec<lessons::Lessons>,
     longest_to_start: Vec<outlook::LongestLimit>,
     longest_to_obstruct: Vec<outlook::LongestLimit>,
-    /// Of the plan and the machine, when this backfill pass began.
-    versions_at_outset: u64,
+    /// Of the plan and the machine, when the lessons that still hold began.
+    lessons_since: u64,
     /// Whether a pass is, under these versions of the machine and the queue.
     worth_it: ((u64, u64), bool),
 }
@@ -97,7 +97,7 @@ impl<W: Words> Search<W> {
             lessons: vec![lessons::Lessons::default(); model.shapes.len()],
             longest_to_start: vec![Default::default(); model.shapes.len()],
             longest_to_obstruct: vec![Default::default(); model.shapes.len()],
-            versions_at_outset: 0,
+            lessons_since: 0,
             worth_it: ((0, 0), true),
         }
     }

@@ -41,14 +41,7 @@ pub struct LongestLimit {
     /// Of the plan and the machine, when this was worked out.
     versions: u64,
     /// The time limit must be shorter than this.
-    below: Time,
-}
-
-impl LongestLimit {
-    /// The plan and the machine only fill up, so what was too long earlier in the pass still is.
-    fn rules_out(self, time_limit: Time, versions_at_outset: u64) -> bool {
-        (self.versions >= versions_at_outset) & (time_limit >= self.below)
-    }
+    pub below: Time,
 }
 
 impl<W: Words> Search<W> {
@@ -66,10 +59,10 @@ impl<W: Words> Search<W> {
         if state.mode == Mode::NoShortcuts || first == end {
             return (first < end).then_some(first);
         }
+        // The plan and the machine only fill up, so what was too long earlier in the pass still is.
         loop {
-            let (known, outset) = (&self.longest_to_start[..], self.versions_at_outset);
-            let in_doubt =
-                |entry: &Entry| !known[entry.shape as usize].rules_out(entry.time_limit(), outset);
+            let known = &self.longest_to_start[..];
+            let in_doubt = |entry: &Entry| entry.time_limit() < known[entry.shape as usize].below;
             let Some(skipped) = entries[first..end].iter().position(in_doubt) else {
                 return (end < entries.len()).then_some(end);
             };
@@ -87,8 +80,8 @@ impl<W: Words> Search<W> {
     /// False only if a job of the shape with this limit certainly finds no room, however the pass goes on.
     #[inline(always)]
     fn has_time(&mut self, model: &Model, state: &State, index: u32, time_limit: Time) -> bool {
-        let (known, versions) = (self.longest_to_start[index as usize], self.versions(state));
-        if known.versions != versions && !known.rules_out(time_limit, self.versions_at_outset) {
+        let versions = self.versions(state);
+        if self.longest_to_start[index as usize].versions != versions {
             let shape = &model.shapes[index as usize];
             let nodes = self.with_room(model, state, shape);
             let runs_out =

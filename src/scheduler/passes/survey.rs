@@ -7,13 +7,22 @@ use crate::scheduler::state::State;
 pub struct Survey {
     /// How many more entries `bf_max_job_test` allows.
     pub tries_left: usize,
+    /// Whether all of so many are tried, and all that cannot start get a reservation.
+    pub is_plain: bool,
     tallies: Vec<u32>,
     raised: Vec<u32>,
 }
 
 impl Survey {
     pub fn new(model: &Model) -> Self {
-        Self { tries_left: 0, tallies: vec![0; model.tallies], raised: Vec::new() }
+        let is_plain =
+            |it: &Class| it.always_reserves && !it.is_limited() && it.backfill_caps.is_empty();
+        Self {
+            tries_left: 0,
+            is_plain: model.classes.iter().all(is_plain),
+            tallies: vec![0; model.tallies],
+            raised: Vec::new(),
+        }
     }
 
     pub fn reset(&mut self, model: &Model) {
@@ -26,7 +35,7 @@ impl Survey {
     pub fn admit(&mut self, model: &Model, state: &State, class: &Class, entries: usize) -> usize {
         let is_held = match model.scenario.scheduling.assoc_limit_stop {
             true => state.counters.is_throttled(class),
-            false => state.is_held_before_trial(class),
+            false => state.counters.holds_before_trial(class),
         };
         let caps = &class.backfill_caps[..];
         let room = caps.iter().map(|cap| (cap.most - self.tallies[cap.tally as usize]) as usize);

@@ -133,6 +133,12 @@ impl Counters {
         gates.iter().any(|&(counter, most)| self.values[counter as usize] > most)
     }
 
+    /// Whether a limit on the number of running jobs keeps it from being tried at all.
+    #[inline]
+    pub fn holds_before_trial(&self, class: &Class) -> bool {
+        self.closes_any(&class.gates.before_trial) || self.is_throttled(class)
+    }
+
     #[inline]
     pub fn is_throttled(&self, class: &Class) -> bool {
         let limit = class.array.zip(class.throttle);
@@ -160,16 +166,11 @@ impl State {
         })
     }
 
-    /// Whether a limit on the number of running jobs keeps it from being tried at all.
-    #[inline]
-    pub fn is_held_before_trial(&self, class: &Class) -> bool {
-        self.counters.closes_any(&class.gates.before_trial) || self.counters.is_throttled(class)
-    }
-
     /// Whether a limit holds every job of the class, whatever its time limit.
     #[inline]
     pub fn holds_all_of(&self, class: &Class) -> bool {
-        self.is_held_before_trial(class) || self.counters.closes_any(&class.gates.after_trial)
+        self.counters.holds_before_trial(class)
+            || self.counters.closes_any(&class.gates.after_trial)
     }
 
     #[inline]

@@ -18,8 +18,6 @@ pub struct Entry {
     pub time_limit_seconds: u32,
     /// Whether any limit could hold it.
     pub is_limited: bool,
-    /// Whether backfill always tries it, and always plans for it.
-    pub is_plain: bool,
 }
 
 impl Entry {
@@ -27,9 +25,12 @@ impl Entry {
         self.time_limit_seconds.into()
     }
 
+    fn rank(&self) -> u64 {
+        u64::from(self.tier) << 32 | u64::from(self.priority)
+    }
+
     fn order(&self) -> (Reverse<u64>, u64) {
-        let rank = u64::from(self.tier) << 32 | u64::from(self.priority);
-        (Reverse(rank), u64::from(self.sequence) << 32 | u64::from(self.class))
+        (Reverse(self.rank()), u64::from(self.sequence) << 32 | u64::from(self.class))
     }
 }
 
@@ -198,7 +199,8 @@ fn take_out(list: &mut Vec<u32>, item: u32) {
 fn sort_nearly_sorted(entries: &mut [Entry]) {
     let mut moves = 0;
     for position in 1..entries.len() {
-        if entries[position - 1].order() < entries[position].order() {
+        let (before, entry) = (&entries[position - 1], &entries[position]);
+        if before.rank() > entry.rank() || before.order() < entry.order() {
             continue;
         }
         let (entry, mut at) = (entries[position], position);

@@ -187,7 +187,6 @@ impl State {
                 let time_limit = model.time_limit(job, class);
                 let fairshare = self.fairshare.factor(&model.tree, class.leaf);
                 let pricing = self.job(job).pricing(self.timers.last_tick, fairshare);
-                let is_limited = class.throttle.is_some() || !class.gates.is_empty();
                 entries.push(Entry {
                     tier: class.tier,
                     priority: terms(model, class, time_limit, pricing).priority(),
@@ -196,10 +195,7 @@ impl State {
                     class: index,
                     shape: class.shape,
                     time_limit_seconds: time_limit as u32,
-                    is_limited,
-                    is_plain: !is_limited
-                        && class.backfill_caps.is_empty()
-                        && class.always_reserves,
+                    is_limited: class.is_limited(),
                 });
             }
         }

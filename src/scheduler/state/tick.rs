@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
-use super::{Charged, NEVER, Phase, State};
+use super::{Charged, NEVER, State};
 use crate::scenario::{DAY, PriorityFlag, ResetPeriod, Time};
 use crate::scheduler::model::{Measure, Model};
 use crate::scheduler::priority::terms;
@@ -117,15 +117,11 @@ impl State {
     }
 
     pub(super) fn reprice(&mut self, model: &Model) {
-        for position in 0..self.queue.entries().len() {
-            let entry = self.queue.entries()[position];
-            if !self.job(entry.job).tried {
-                debug_assert_eq!(self.job(entry.job).phase, Phase::Queued);
-                self.job_mut(entry.job).tried =
-                    !self.is_held_before_trial(model.class(entry.class));
-            }
-        }
         let only_rises = model.scenario.priority.flags.contains(&PriorityFlag::IncrOnly);
+        for entry in self.queue.entries() {
+            let job = &mut self.jobs[entry.job as usize];
+            job.tried = job.tried || !self.counters.holds_before_trial(model.class(entry.class));
+        }
         for entry in self.queue.entries_mut() {
             let class = model.class(entry.class);
             let fairshare = self.fairshare.factor(&model.tree, class.leaf);
