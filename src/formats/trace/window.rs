@@ -101,9 +101,12 @@ impl<'a> Builder<'a> {
 
     fn build(mut self, end: Time) -> Workload {
         let epoch = self.workload.epoch;
-        for row in self.trace.rows.iter().take_while(|row| Time::from(row.submit) - epoch < end) {
-            self.add(row);
-        }
+        let rows = &self.trace.rows;
+        let before = |time| rows.partition_point(|row| Time::from(row.submit) - epoch < time);
+        let (first, last) = (before(self.workload.begin), before(end));
+        self.workload.jobs.reserve(last.saturating_sub(first));
+        self.workload.recorded.reserve(last.saturating_sub(first));
+        rows[..last].iter().for_each(|row| self.add(row));
         let mut history: Vec<PastUsage> = self
             .history
             .into_iter()

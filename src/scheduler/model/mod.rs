@@ -166,6 +166,7 @@ impl<K, T> Default for Table<K, T> {
 }
 
 impl<K: Hash + Eq, T> Table<K, T> {
+    #[inline(always)]
     fn find(&self, key: &K) -> Option<u32> {
         self.positions.get(key).copied()
     }

@@ -26,7 +26,9 @@ impl<W: Words> Search<W> {
         let (mut next, mut starts) = (0, 0);
         let mut candidate = self.first_candidate(model, state, 0);
         while let Some(position) = candidate {
-            self.pass_over(model, state, next..position);
+            if position > next {
+                self.pass_over(model, state, next..position);
+            }
             let entry = state.queue.entries()[position];
             next = position + 1;
             candidate = self.first_candidate(model, state, next);

@@ -109,7 +109,11 @@ impl<W: Words> SlotSearch<'_, W> {
         while from <= window_end {
             let next_slice = plan.next_release(slice, pool);
             let next_release = plan.begin_of(next_slice);
-            room.gather(&mut ready, &mut next_ready, next_release.min(window_end));
+            match slice == 0 && next_release == NEVER {
+                // With nothing planned, the forecast will tell as quickly which nodes are in time.
+                true => ready.add(pool),
+                false => room.gather(&mut ready, &mut next_ready, next_release.min(window_end)),
+            }
             let (mut open, enough) = (pool.clone(), |nodes: &NodeSet<W>| nodes.has_at_least(count));
             let hopeful = match state.mode {
                 Mode::NoShortcuts => Some(slice),
@@ -149,7 +153,7 @@ impl<W: Words> SlotSearch<'_, W> {
 
     /// Slurm's coarse estimate: running jobs on these nodes are released in ever longer batches, and
     /// the job starts at the last end of the first batch that makes room. `None` if that is after `latest`,
-    /// by when only the nodes `in_time` have room.
+    /// by when no node but those `in_time` has room.
     fn forecast(
         &mut self,
         open: &NodeSet<W>,

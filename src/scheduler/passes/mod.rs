@@ -123,6 +123,7 @@ impl<W: Words> Search<W> {
     }
 
     /// A pass in which no job can start leaves no trace.
+    #[inline(always)]
     fn is_worth_a_pass(&mut self, model: &Model, state: &mut State) -> bool {
         // A job that arrives cannot make a pass less worth it.
         let (versions, worth_it) = &mut self.worth_it;
@@ -222,9 +223,8 @@ impl<W: Words> Search<W> {
 
     fn placement_is_within_limits(&mut self, model: &Model, state: &State, entry: &Entry) -> bool {
         self.parts.clear();
-        self.parts.extend(
-            self.placement.parts(&model.cluster, &model.shapes[entry.shape as usize].sizing),
-        );
+        let sizing = &model.shapes[entry.shape as usize].sizing;
+        self.placement.parts(&model.cluster, sizing).for_each(|part| self.parts.push(part));
         state.may_hold(model, entry, &self.parts)
     }
 

@@ -70,7 +70,7 @@ impl<W: Words> Rooms<W> {
 }
 
 /// `None` if the node has room now.
-#[inline]
+#[inline(always)]
 fn ready_at(model: &Model, state: &State, need: u32, node: u32) -> Option<Time> {
     let need = &model.needs[need as usize];
     match need.demand[model.cluster.kind_of_node[node as usize] as usize] {

@@ -173,17 +173,17 @@ impl State {
             || self.counters.closes_any(&class.gates.after_trial)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_held(&self, model: &Model, entry: &Entry) -> bool {
-        entry.is_limited && {
-            let class = model.class(entry.class);
-            let checks = || &model.standing(class).after_trial;
-            self.holds_all_of(class)
-                || class.gates.has_others
-                    && self
-                        .failure_before_placing(model, class, checks(), entry.time_limit())
-                        .is_some()
-        }
+        entry.is_limited && self.limit_holds(model, entry)
+    }
+
+    fn limit_holds(&self, model: &Model, entry: &Entry) -> bool {
+        let class = model.class(entry.class);
+        let checks = || &model.standing(class).after_trial;
+        self.holds_all_of(class)
+            || class.gates.has_others
+                && self.failure_before_placing(model, class, checks(), entry.time_limit()).is_some()
     }
 
     fn failure_before_placing<'a>(

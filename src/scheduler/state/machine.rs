@@ -84,7 +84,7 @@ impl Machine {
     }
 
     /// What will be free once the jobs due by `time`, and those that yield to the preemptor, are gone.
-    #[inline]
+    #[inline(always)]
     pub fn free_after(
         &self,
         model: &Model,
@@ -178,6 +178,7 @@ impl Machine {
             .for_each(|(node, was)| node.outages = was.outages);
     }
 
+    #[inline(always)]
     fn note_change(&mut self, node: u32) {
         let nodes = self.nodes.len();
         if self.changes.len() == 8 * nodes {

@@ -92,14 +92,13 @@ impl Queue {
         self.version
     }
 
-    /// Takes all the entries of one job.
-    pub fn insert_job(&mut self, model: &Model, entries: &[Entry]) {
+    /// Once all its entries are in.
+    pub fn count_job(&mut self) {
         self.job_count += 1;
         self.version += 1;
-        entries.iter().for_each(|&entry| self.insert(model, entry));
     }
 
-    fn insert(&mut self, model: &Model, entry: Entry) {
+    pub fn insert(&mut self, model: &Model, entry: Entry) {
         self.in_order &= !model.preemption.reorders_queue();
         let at = match self.in_order {
             true => self.entries.partition_point(|other| other.order() < entry.order()),

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::{Entry, Event, JobState, NEVER, Phase, State, Timers};
 use crate::scenario::{EnforcePartLimits, PriorityFlag, Time};
 use crate::scheduler::model::{Ask, Check, Class, Measure, Model};
@@ -180,26 +178,30 @@ impl State {
         if self.job(job).accrues_from == NEVER && !self.try_to_accrue(model, job, since) {
             self.awaiting_accrual.push(job);
         }
-        let mut entries = SmallVec::<Entry, 2>::new();
+        let mut has_entry = false;
         for index in model.classes_of(job).expect("it was accepted") {
             let class = model.class(index);
             if obstacle(model, job, class).is_none() {
                 let time_limit = model.time_limit(job, class);
                 let fairshare = self.fairshare.factor(&model.tree, class.leaf);
                 let pricing = self.job(job).pricing(self.timers.last_tick, fairshare);
-                entries.push(Entry {
-                    tier: class.tier,
-                    priority: terms(model, class, time_limit, pricing).priority(),
-                    sequence: self.job(job).sequence,
-                    job,
-                    class: index,
-                    shape: class.shape,
-                    time_limit_seconds: time_limit as u32,
-                    is_limited: class.is_limited(),
-                });
+                has_entry = true;
+                self.queue.insert(
+                    model,
+                    Entry {
+                        tier: class.tier,
+                        priority: terms(model, class, time_limit, pricing).priority(),
+                        sequence: self.job(job).sequence,
+                        job,
+                        class: index,
+                        shape: class.shape,
+                        time_limit_seconds: time_limit as u32,
+                        is_limited: class.is_limited(),
+                    },
+                );
             }
         }
-        if entries.is_empty() {
+        if !has_entry {
             self.job_mut(job).phase = Phase::Stuck;
             // Its owner would not let it use up a submit limit for ever.
             self.counters.add_jobs(model, model.first_class(job), Measure::Submitted, -1.0);
@@ -209,7 +211,7 @@ impl State {
             return;
         }
         self.job_mut(job).phase = Phase::Queued;
-        self.queue.insert_job(model, &entries);
+        self.queue.count_job();
         if let age @ 1.. = model.scenario.scheduling.bf_min_age_reserve {
             self.wake_at(self.job(job).eligible + Time::from(age));
         }
@@ -224,6 +226,7 @@ impl State {
             .map_or(Reason::BeginTime, |check| check.reason(model, self.counters.in_use(check), 1))
     }
 
+    #[inline(always)]
     fn try_to_accrue(&mut self, model: &Model, job: u32, since: Time) -> bool {
         let class = model.first_class(job);
         let limit = model.standing(class).accrue;

@@ -67,6 +67,7 @@ impl Timers {
         }
     }
 
+    #[inline(always)]
     pub fn expect_full_pass(&mut self, model: &Model, now: Time) {
         if self.full_pass == NEVER {
             let interval = model.scenario.scheduling.sched_interval.into();
