@@ -21,14 +21,17 @@ const OPENINGS = {
  * @param {string} name
  */
 async function timeClick(name) {
-  const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  // The answer must be there when the frame begins, or that frame does not show it.
+  const frameIsBusy = () =>
+    new Promise((resolve) =>
+      requestAnimationFrame(() => setTimeout(resolve, 0, !!document.querySelector('.drawer [aria-busy="true"]'))),
+    );
   const buttons = [...document.querySelectorAll("button")].filter((it) => it.closest(".drawer"));
   const button = buttons.find((it) => [it.ariaLabel ?? it.innerText, it.title].some((text) => text.startsWith(name)));
   if (!button) throw new Error(`the drawer has no button "${name}"`);
   const start = performance.now();
   button.click();
-  do await frame();
-  while (document.querySelector('.drawer [aria-busy="true"]'));
+  while (await frameIsBusy());
   return performance.now() - start;
 }
 

@@ -40,6 +40,19 @@ fn a_job_beyond_the_window_or_past_the_depth_is_not_planned() {
 }
 
 #[test]
+fn the_main_scheduler_has_one_turn_in_a_second_even_if_it_had_nothing_to_do() {
+    // At 120 s backfill starts the third job, which puts the wide one over its account's limit and so
+    // unblocks the last. The main scheduler's turn has just gone, and its next is at 180 s.
+    let cluster = cluster("scheduling = { bf_interval = 120, bf_max_job_start = 1 }")
+        .limit("a", "GrpJobs = 1")
+        .job(0, "b1", gpus(8), 60)
+        .job(10, "a1", gpus(16), 30)
+        .job(20, "a2", gpus(1), 20)
+        .job(30, "b2", gpus(1), 120);
+    assert_eq!(cluster.start_minutes()[2..], [Some(2), Some(3)]);
+}
+
+#[test]
 fn idle_gpus_are_split_by_cause() {
     let none = Idle::default();
     assert_eq!(cluster("").at(0).idle(), Idle { nothing_waiting: 16, ..none });
