@@ -1,9 +1,9 @@
-// Usage: scripts/with-tools browser node benches/watch.js
+// Usage: scripts/with-tools browser node benches/watch.js [TRIALS]
 // Times the opening of each explanation in dist/, and the timeline's frames on the largest preset.
 import { openSite, settled } from "../tests/browser/site.js";
 import { median } from "./common.js";
 
-const TRIALS = 5;
+const TRIALS = Number(process.argv[2] ?? 5);
 /** Before the first click. The page meanwhile stores itself and runs the baseline. */
 const READING_MS = 2500;
 const OPENINGS = {
