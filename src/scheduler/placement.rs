@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::model::Cluster;
 use super::sizing::Sizing;
-use super::{Part, Resources};
+use super::{Mode, Part, Resources};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Offer {
     node: u32,
     /// The lowest is preferred: Weight, then the GPUs that it cannot supply.
@@ -44,6 +44,37 @@ struct Rest {
 }
 
 impl Placement {
+    /// The same choice as [`Placement::choose`], in one sweep for the many jobs that take one node.
+    #[inline(always)]
+    pub fn choose_quickly(
+        &mut self,
+        mode: Mode,
+        cluster: &Cluster,
+        sizing: &Sizing,
+        candidates: impl Iterator<Item = (u32, Resources)>,
+    ) -> bool {
+        if !sizing.takes_one_best_fit() || mode == Mode::NoShortcuts {
+            return self.choose(cluster, sizing, candidates);
+        }
+        // A run ranks by Weight and then by its CPUs; its nodes by their CPUs and then by number.
+        let (mut best, mut run, mut next) = ((u64::MAX, 0), (u64::MAX, 0), u32::MAX);
+        let better =
+            |one: (u64, u64), other: (u64, u64)| select_unpredictable(other.0 < one.0, other, one);
+        for (node, free) in candidates {
+            let kind = cluster.kind(node);
+            let (weight, cpus) = (u64::from(kind.weight), sizing.cpus_offered(kind, free, 1));
+            let goes_on = (node == next) & (weight == run.0 >> 32);
+            best = select_unpredictable(goes_on, best, better(best, run));
+            run = select_unpredictable(goes_on, run, (weight << 32, u64::MAX));
+            run = (run.0 + u64::from(cpus), run.1.min(u64::from(cpus) << 32 | u64::from(node)));
+            next = node + 1;
+        }
+        let node = better(best, run).1 as u32;
+        self.offers.clear();
+        self.offers.push(Offer { node, taken: 1, ..Offer::default() });
+        next < u32::MAX
+    }
+
     /// `candidates` are in node order, with what is free on each, and each has room for one unit.
     pub fn choose(
         &mut self,

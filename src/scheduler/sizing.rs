@@ -122,6 +122,10 @@ impl Sizing {
         self.is_uniform() && nodes == self.min_nodes && self.required_nodes.is_empty()
     }
 
+    pub fn takes_one_best_fit(&self) -> bool {
+        self.takes_any(1) && !self.least_loaded_first
+    }
+
     pub fn names_all_its_nodes(&self) -> bool {
         self.required_nodes.len() >= self.max_nodes as usize
     }

@@ -207,7 +207,8 @@ impl<W: Words> SlotSearch<'_, W> {
         let Self { model, state, shape, .. } = *self;
         let mut choose = |ready: &NodeSet<W>| {
             let free = |node| (node, state.machine.free_after(model, node, time, preemptor));
-            let fits = self.placement.choose(&model.cluster, &shape.sizing, ready.iter().map(free));
+            let (cluster, nodes) = (&model.cluster, ready.iter().map(free));
+            let fits = self.placement.choose_quickly(state.mode, cluster, &shape.sizing, nodes);
             fits.then(|| NodeSet::of(model.cluster.node_count(), self.placement.nodes()))
         };
         if !shape.fills_nodes || state.mode == Mode::NoShortcuts {

@@ -218,7 +218,7 @@ impl<W: Words> Search<W> {
     fn place(&mut self, model: &Model, state: &State, shape: &Shape, nodes: &NodeSet<W>) -> bool {
         let candidates = nodes.iter().map(|node| (node, state.machine.free(node)));
         nodes.has_at_least(shape.sizing.min_nodes)
-            && self.placement.choose(&model.cluster, &shape.sizing, candidates)
+            && self.placement.choose_quickly(state.mode, &model.cluster, &shape.sizing, candidates)
     }
 
     fn placement_is_within_limits(&mut self, model: &Model, state: &State, entry: &Entry) -> bool {
