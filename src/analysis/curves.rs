@@ -24,7 +24,7 @@ pub fn curves(scenario: &Scenario, run: &Run, view: &View) -> Curves {
     let mut by_row = vec![grid.level(); shown.len()];
     let mut by_type = vec![grid.level(); machine.types.len()];
     for attempt in run.attempts.iter().filter(|each| each.end > 0 && each.start < run.horizon) {
-        let span = attempt.start..attempt.end;
+        let span = grid.edges(attempt.start..attempt.end);
         let owner = run.workload.jobs[attempt.job as usize].owner;
         if let Some(row) = row_of_account[tree.account_of_owner[owner as usize]] {
             by_row[row].add(&span, machine.held_in_all(run, attempt).into());
@@ -35,7 +35,7 @@ pub fn curves(scenario: &Scenario, run: &Run, view: &View) -> Curves {
     }
     let mut supplied = vec![grid.level(); machine.types.len()];
     for supply in &machine.supply {
-        supplied[supply.gpu_type].add(&supply.span, supply.amount);
+        supplied[supply.gpu_type].add(&grid.edges(supply.span.clone()), supply.amount);
     }
 
     let gpu_types: Vec<_> = (machine.types.iter().zip(by_type).zip(supplied))
@@ -237,6 +237,9 @@ fn rows(
     (shown, row_of_account)
 }
 
+/// For the start and the end of a span: its point, and how far into that, scaled by the horizon.
+type Edges = [(usize, i64); 2];
+
 struct Grid<'a> {
     points: usize,
     run: &'a Run<'a>,
@@ -245,6 +248,15 @@ struct Grid<'a> {
 impl Grid<'_> {
     fn level(&self) -> Level {
         Level { horizon: self.run.horizon.max(1), steps: vec![0; self.points + 2] }
+    }
+
+    fn edges(&self, span: Range<Time>) -> Edges {
+        let horizon = self.run.horizon.max(1);
+        [span.start, span.end].map(|time| {
+            let position = time.clamp(0, horizon) * self.points as i64;
+            let point = position / horizon;
+            (point as usize, position - point * horizon)
+        })
     }
 
     /// Each sample stands for the time until the next.
@@ -269,11 +281,8 @@ struct Level {
 }
 
 impl Level {
-    fn add(&mut self, span: &Range<Time>, amount: i64) {
-        let points = self.steps.len() as i64 - 2;
-        for (time, step) in [(span.start, amount), (span.end, -amount)] {
-            let position = time.clamp(0, self.horizon) * points;
-            let (point, past) = ((position / self.horizon) as usize, position % self.horizon);
+    fn add(&mut self, &[start, end]: &Edges, amount: i64) {
+        for ((point, past), step) in [(start, amount), (end, -amount)] {
             self.steps[point] += step * (self.horizon - past);
             self.steps[point + 1] += step * past;
         }

@@ -35,13 +35,13 @@ impl Sibling {
 }
 
 impl Fairshare {
-    pub(super) fn rank_users(&mut self, tree: &Tree) {
+    pub(super) fn rank_users(&mut self) {
         self.usage_when_ranked.clone_from(&self.usage);
         for (siblings, account_usage) in self.ranked.iter_mut().zip(&self.usage) {
             sort(siblings, &self.usage, *account_usage);
         }
-        let user_count = (tree.assocs.len() - tree.account_count()) as f64;
-        let (scores, mut unranked, mut factor) = (&mut self.scores[..], user_count, 1.0);
+        let (scores, factors) = (&mut self.scores[..], &self.factors[..]);
+        let (mut place, mut ranked) = (0, 0);
         // Each level holds the siblings still to visit, and the level FS of the one before them.
         let mut path: SmallVec<(&[Sibling], f64), 8> =
             SmallVec::inline([(&self.ranked[0][..], -1.0)]);
@@ -49,9 +49,9 @@ impl Fairshare {
             while let Some(sibling) = siblings.split_off_first() {
                 let tied = std::mem::replace(&mut before, sibling.level_fs) == sibling.level_fs;
                 if sibling.is_user {
-                    factor = if tied { factor } else { unranked / user_count };
-                    scores[sibling.assoc as usize].factor = factor;
-                    unranked -= 1.0;
+                    place = if tied { place } else { ranked };
+                    scores[sibling.assoc as usize].factor = factors[place];
+                    ranked += 1;
                 } else {
                     path.push((siblings, before));
                     siblings = &self.ranked[sibling.assoc as usize];

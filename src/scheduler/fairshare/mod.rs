@@ -9,7 +9,7 @@ use fair_tree::Sibling;
 use serde::Serialize;
 
 use super::model::{Model, Tree};
-use crate::scenario::{Algorithm, MINUTE, Time};
+use crate::scenario::{Algorithm, HOUR, Time};
 
 #[derive(Clone)]
 pub struct Fairshare {
@@ -25,8 +25,10 @@ pub struct Fairshare {
     dampening: f64,
     /// The logarithm of what a second leaves of any usage.
     log_decay: f64,
-    /// For each number of seconds up to five minutes, Slurm's usual period.
+    /// For each number of seconds up to PriorityCalcPeriod, or up to an hour.
     decays: Arc<[f64]>,
+    /// Fair Tree's factor for each place, from the first.
+    factors: Arc<[f64]>,
 }
 
 /// The columns of `sshare -l` that are worked out from usage.
@@ -51,6 +53,8 @@ impl Fairshare {
             0 => 0.0,
             half_life => libm::log1p(-0.693 / half_life as f64),
         };
+        let period = settings.calc_period.rounded_up_to_minutes().seconds();
+        let users = tree.assocs.len() - tree.account_count();
         Self {
             usage: vec![0.0; tree.assocs.len()],
             scores: vec![Score::default(); tree.assocs.len()],
@@ -62,7 +66,8 @@ impl Fairshare {
             algorithm: settings.algorithm,
             dampening: settings.dampening.max(1).into(),
             log_decay,
-            decays: (0..=5 * MINUTE).map(|seconds| decay(log_decay, seconds)).collect(),
+            decays: (0..=period.min(HOUR)).map(|seconds| decay(log_decay, seconds)).collect(),
+            factors: (0..users).map(|place| (users - place) as f64 / users as f64).collect(),
         }
     }
 
@@ -117,9 +122,9 @@ impl Fairshare {
         }
     }
 
-    pub fn after_charges(&mut self, tree: &Tree) {
+    pub fn after_charges(&mut self) {
         if !self.scores_users_on_demand() {
-            self.rank_users(tree);
+            self.rank_users();
         }
     }
 

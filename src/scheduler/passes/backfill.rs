@@ -9,7 +9,7 @@ use super::{Outcome, Search, may_reserve};
 use crate::scenario::{MINUTE, Time};
 use crate::scheduler::Mode;
 use crate::scheduler::model::Model;
-use crate::scheduler::state::{Entry, NEVER, State};
+use crate::scheduler::state::{Entry, State};
 
 impl<W: Words> Search<W> {
     /// Breaks where one of Slurm's caps ends the pass.
@@ -20,9 +20,7 @@ impl<W: Words> Search<W> {
         self.lessons_since = self.versions(state);
         self.survey.reset(model);
         self.backlog.clear();
-        for &shape in state.queue.shapes_waiting() {
-            self.longest_to_start[shape as usize].below = NEVER;
-        }
+        self.note_shapes_with_room(model, state);
         let (mut next, mut starts) = (0, 0);
         let mut candidate = self.first_candidate(model, state, 0);
         while let Some(position) = candidate {

@@ -1,5 +1,7 @@
 //! Which entries could still start in a backfill pass, and which could stand in their way.
 
+use std::hint::select_unpredictable;
+
 use super::backlog::Unplanned;
 use super::node_set::{NodeSet, Words};
 use super::{Search, could_hold};
@@ -45,6 +47,17 @@ pub struct LongestLimit {
 }
 
 impl<W: Words> Search<W> {
+    /// While nothing is planned, room is all that a job needs.
+    pub(super) fn note_shapes_with_room(&mut self, model: &Model, state: &State) {
+        let versions = self.versions(state);
+        for &index in state.queue.shapes_waiting() {
+            let shape = &model.shapes[index as usize];
+            let has_room = could_hold(model, state, shape, &self.with_room(model, state, shape));
+            let below = select_unpredictable(has_room, NEVER, 0);
+            self.longest_to_start[index as usize] = LongestLimit { versions, below };
+        }
+    }
+
     /// The position of the first entry from `first` on that might start. It looks no further than
     /// the pass is sure to have tries for, and then returns where it stopped.
     #[inline(never)]

@@ -125,11 +125,16 @@ impl<W: Words> Room<W> {
         self.later_version = state.machine.version();
     }
 
+    /// A short list is quicker to sweep than to think about.
+    fn is_long(&self) -> bool {
+        self.later.len() > 64
+    }
+
     /// The first moment at which `count` of these nodes have room; `None` if that is now.
     pub fn first_with(&self, nodes: &NodeSet<W>, count: u32) -> Option<Time> {
         let missing = count.checked_sub(self.now.shared_with(nodes) + 1)?;
         // The fewer the nodes, the further apart they lie in `later`.
-        if missing == 0 && (nodes.len() as usize).pow(2) <= self.later.len() {
+        if self.is_long() && missing == 0 && (nodes.len() as usize).pow(2) <= self.later.len() {
             return Some(
                 nodes.iter().fold(NEVER, |first, node| first.min(self.ready_at[node as usize])),
             );
@@ -140,7 +145,9 @@ impl<W: Words> Room<W> {
 
     /// Those of the nodes that have room by `time`.
     pub fn ready_by(&self, nodes: &NodeSet<W>, time: Time) -> NodeSet<W> {
-        if self.later.get(nodes.len() as usize).is_none_or(|(ready_at, _)| *ready_at > time) {
+        if !self.is_long()
+            || self.later.get(nodes.len() as usize).is_none_or(|(ready_at, _)| *ready_at > time)
+        {
             let mut ready = self.now.clone();
             self.gather(&mut ready, &mut 0, time);
             return ready.and(nodes);

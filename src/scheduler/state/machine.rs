@@ -1,7 +1,5 @@
 //! What is free on each node, and until when the rest is expected to be held.
 
-use smallvec::SmallVec;
-
 use super::{NEVER, Strip};
 use crate::scenario::Time;
 use crate::scheduler::model::{Cluster, Model};
@@ -10,6 +8,8 @@ use crate::scheduler::{Part, Resources};
 #[derive(Clone)]
 pub struct Machine {
     nodes: Vec<Node>,
+    /// For each node, by expected end.
+    tenants: Vec<Vec<Tenant>>,
     /// One for every tenant of every node, by expected end and then by job.
     releases: Strip<Release>,
     /// Every node once, and then those that changed last, so that a cache can catch up on those alone.
@@ -20,8 +20,6 @@ pub struct Machine {
 #[derive(Clone)]
 struct Node {
     free: Resources,
-    /// By expected end.
-    tenants: SmallVec<Tenant, 4>,
     outages: u32,
 }
 
@@ -52,9 +50,10 @@ pub struct Release {
 
 impl Machine {
     pub fn new(cluster: &Cluster) -> Self {
-        let empty = |&free| Node { free, tenants: SmallVec::new(), outages: 0 };
+        let empty = |&free| Node { free, outages: 0 };
         Self {
             nodes: cluster.capacity.iter().map(empty).collect(),
+            tenants: vec![Vec::new(); cluster.node_count()],
             releases: Strip::default(),
             changes: (0..cluster.node_count() as u32).collect(),
             version: 1,
@@ -80,7 +79,7 @@ impl Machine {
     }
 
     pub fn tenants_of(&self, node: u32) -> &[Tenant] {
-        &self.nodes[node as usize].tenants
+        &self.tenants[node as usize]
     }
 
     /// What will be free once the jobs due by `time`, and those that yield to the preemptor, are gone.
@@ -120,7 +119,7 @@ impl Machine {
         }
         let mut free = model.cluster.capacity[node as usize];
         let staying =
-            state.tenants.iter().rev().filter(|tenant| !tenant.yields_to(model, preemptor));
+            self.tenants_of(node).iter().rev().filter(|tenant| !tenant.yields_to(model, preemptor));
         for tenant in staying {
             free -= tenant.held;
             if !free.covers(demand) {
@@ -135,10 +134,10 @@ impl Machine {
         let at = self.position_of(job, expected_end);
         self.releases.insert_all(at, parts.iter().map(release));
         for part in parts {
-            let node = &mut self.nodes[part.node as usize];
-            node.free -= part.held;
-            let at = node.tenants.partition_point(|other| other.expected_end <= expected_end);
-            node.tenants.insert(at, Tenant { expected_end, job, held: part.held, victim });
+            self.nodes[part.node as usize].free -= part.held;
+            let tenants = &mut self.tenants[part.node as usize];
+            let at = tenants.partition_point(|other| other.expected_end <= expected_end);
+            tenants.insert(at, Tenant { expected_end, job, held: part.held, victim });
             self.note_change(part.node);
         }
     }
@@ -147,11 +146,10 @@ impl Machine {
     pub fn vacate(&mut self, job: u32, parts: &[Part]) -> Time {
         let mut expected_end = NEVER;
         for part in parts {
-            let node = &mut self.nodes[part.node as usize];
-            node.free += part.held;
-            let at = node.tenants.iter().position(|tenant| tenant.job == job);
-            expected_end =
-                node.tenants.remove(at.expect("a job is a tenant of its nodes")).expected_end;
+            self.nodes[part.node as usize].free += part.held;
+            let tenants = &mut self.tenants[part.node as usize];
+            let at = tenants.iter().position(|tenant| tenant.job == job);
+            expected_end = tenants.remove(at.expect("a job is a tenant of its nodes")).expected_end;
             self.note_change(part.node);
         }
         let at = self.position_of(job, expected_end);

@@ -179,10 +179,11 @@ impl State {
         });
     }
 
-    /// Charges the time since the job was last charged. `decay` is that of so long a stretch.
+    /// Charges the time since the job was last charged.
     #[inline(always)]
-    pub(super) fn charge(&mut self, model: &Model, charged: Charged, decay: f64) {
-        let seconds = (self.now - charged.until) as f64 * decay;
+    pub(super) fn charge(&mut self, model: &Model, charged: Charged) {
+        let length = self.now - charged.until;
+        let seconds = length as f64 * self.fairshare.decay_over(length);
         self.fairshare.charge(&model.tree, charged.leaf, seconds * charged.rate);
         if charged.counts_time {
             self.charge_budgets(model, charged, seconds);
@@ -245,7 +246,7 @@ impl State {
         let charged = self.running.remove(self.running.partition_point(|other| other.job < job));
         // Without `limits`, Slurm never charges a job's last stretch.
         if model.scenario.scheduling.enforces_limits() {
-            self.charge(model, charged, self.fairshare.decay_over(now - charged.until));
+            self.charge(model, charged);
         }
         if class.array.is_some() || !model.standing(class).counters.is_empty() {
             let (counts, _) = self.holdings(model, job);

@@ -158,8 +158,8 @@ impl State {
     }
 
     pub fn is_on_hold(&self, model: &Model, job: u32) -> bool {
-        let recorded = model.workload.recorded.get(job as usize);
-        recorded.is_some_and(|recorded| recorded.held) && self.job(job).eligible > self.now
+        self.job(job).eligible > self.now
+            && model.workload.recorded.get(job as usize).is_some_and(|recorded| recorded.held)
     }
 
     pub(super) fn become_eligible(&mut self, model: &Model, job: u32) {

@@ -45,8 +45,8 @@ impl State {
         if model.has_budgets {
             self.counters.scale_used(model, decay);
         }
-        self.charge_running(model, decay);
-        self.fairshare.after_charges(tree);
+        self.charge_running(model);
+        self.fairshare.after_charges();
         self.timers.last_tick = now;
         self.timers.next_tick =
             now + model.scenario.priority.calc_period.rounded_up_to_minutes().seconds();
@@ -57,7 +57,7 @@ impl State {
     }
 
     /// Classic scores a user at their oldest pending job, when only older jobs have been charged.
-    fn charge_running(&mut self, model: &Model, period_decay: f64) {
+    fn charge_running(&mut self, model: &Model) {
         let mut to_score = self.oldest_pending_of_each_leaf(model);
         for position in 0..self.running.len() {
             let running = &mut self.running[position];
@@ -66,13 +66,7 @@ impl State {
             while let Some((_, leaf)) = to_score.pop_if(|(job, _)| *job < charged.job) {
                 self.fairshare.factor(&model.tree, leaf);
             }
-            let whole_period = charged.until == self.timers.last_tick;
-            let decay = if whole_period {
-                period_decay
-            } else {
-                self.fairshare.decay_over(self.now - charged.until)
-            };
-            self.charge(model, charged, decay);
+            self.charge(model, charged);
         }
         for (_, leaf) in to_score.into_iter().rev() {
             self.fairshare.factor(&model.tree, leaf);
