@@ -50,7 +50,7 @@ pub fn Charts() -> Html {
     let unit = shown.value.unit.name();
     let notes = [
         match score {
-            Score::Factor => "Mean factor of each account’s users; higher goes first".into(),
+            Score::Factor => "Users’ mean factor; higher goes first".into(),
             Score::LevelFs => "Each account’s share over its usage".into(),
         },
         format!("{unit}s {}", if stack == Stack::Idle { "idle, by cause" } else { "in use" }),

@@ -32,7 +32,7 @@ pub fn Machine() -> Html {
     });
     let title = format!("The machine at {}", moment_label(watch.moment, watch.horizon));
     html! {
-        <div class="watch">
+        <div class="watch machine">
             <div class="main" aria-busy={busy}>
                 <Transport>
                     <p>{"Click a job for its story, or an idle cell for its cause."}</p>
