@@ -13,6 +13,8 @@ const isFigure = new URLSearchParams(location.hash.slice(1)).has("figure");
 
 /** The browser keeps every measure until it is cleared. */
 const MOST_MEASURES = 10_000;
+/** After the first curves the browser optimises the wasm. More work then would stall a first drag. */
+const SETTLING_MS = 600;
 
 let [inputTime, measures] = [0, 0];
 for (const type of ["input", "change", "click", "keydown", "hashchange"]) {
@@ -103,7 +105,7 @@ addEventListener("DOMContentLoaded", () => {
   if (!isFigure && !files.isPacked) {
     // Where it is refused, as on plain HTTP, the page works but is not kept for use offline.
     const register = () => navigator.serviceWorker?.register("service-worker.js").catch(() => {});
-    addEventListener("fairshare-shown", register, { once: true });
+    addEventListener("fairshare-shown", () => setTimeout(register, SETTLING_MS), { once: true });
   }
   /** @type {(what: string, error: Error) => void} */
   const fail = (what, error) => {
