@@ -191,6 +191,14 @@ test("every view fits a phone's width, and a desktop's height", async () => {
   }
 });
 
+test("on a phone, the machine's jobs have markers and the chart's caption is whole", async () => {
+  const page = await open("machine");
+  await page.setViewportSize({ width: 390, height: 760 });
+  await page.waitForFunction(() => document.querySelector(".picture svg").getBoundingClientRect().width <= 390);
+  assert.notEqual(await page.locator(".picture path").count(), 0);
+  assert.equal(await page.locator(".chosen figcaption p").evaluate((it) => it.scrollHeight - it.clientHeight), 0);
+});
+
 test("a download carries the chosen pseudonyms", async () => {
   const page = await open("tree");
   await page.locator(".drawer").getByRole("button", { name: /^Table and downloads/ }).click();
