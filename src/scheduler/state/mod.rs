@@ -1,5 +1,6 @@
 //! Everything that changes during a run, and the events that change it.
 
+mod charges;
 mod handover;
 mod limits;
 mod machine;
@@ -20,6 +21,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
 use std::ops::Range;
 
+use charges::Charged;
 use strip::Strip;
 
 use super::fairshare::Fairshare;
@@ -120,16 +122,6 @@ pub struct JobState {
     /// A requeued job keeps this until the next tick.
     pub pricing_at_start: Pricing,
     pub next_preemption: Time,
-}
-
-/// A running job as a tick sees it.
-#[derive(Clone, Copy)]
-struct Charged {
-    job: u32,
-    leaf: u32,
-    rate: f64,
-    until: Time,
-    counts_time: bool,
 }
 
 impl State {

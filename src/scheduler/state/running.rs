@@ -1,4 +1,4 @@
-//! A job's start, its charges and its end.
+//! A job's start and its end.
 
 use super::{Charged, Entry, Event, NEVER, Phase, State};
 use crate::scenario::{PreemptMode, Time};
@@ -166,41 +166,6 @@ impl State {
         (counts, billing)
     }
 
-    /// Replaces the minutes promised to a job from one moment on by those from another.
-    fn move_promise(&mut self, model: &Model, job: u32, counts: &Counts, (from, to): (Time, Time)) {
-        let class = model.class(self.job(job).class);
-        let standing = model.standing(class);
-        let limit_ends = self.attempt(job).start + model.time_limit(job, class);
-        self.counters.add(standing, |measure, tres| {
-            // Whole numbers, so that a counter returns to exactly zero.
-            let rate = counts[tres] as f64 * standing.usage_factor;
-            let promised = |moment: Time| (rate * (limit_ends - moment).max(0) as f64).round();
-            if measure == Measure::Promised { promised(to) - promised(from) } else { 0.0 }
-        });
-    }
-
-    /// Charges the time since the job was last charged.
-    #[inline(always)]
-    pub(super) fn charge(&mut self, model: &Model, charged: Charged) {
-        let length = self.now - charged.until;
-        let seconds = length as f64 * self.fairshare.decay_over(length);
-        self.fairshare.charge(&model.tree, charged.leaf, seconds * charged.rate);
-        if charged.counts_time {
-            self.charge_budgets(model, charged, seconds);
-        }
-    }
-
-    #[inline(never)]
-    fn charge_budgets(&mut self, model: &Model, charged: Charged, seconds: f64) {
-        let (counts, _) = self.holdings(model, charged.job);
-        let standing = model.standing(model.class(self.job(charged.job).class));
-        self.counters.add(standing, |measure, tres| match measure {
-            Measure::Used => seconds * counts[tres] as f64 * standing.usage_factor,
-            _ => 0.0,
-        });
-        self.move_promise(model, charged.job, &counts, (charged.until, self.now));
-    }
-
     /// Brings a running job's end forward, unless it would end by itself before then.
     pub fn cut_short(&mut self, model: &Model, job: u32, grace: Time, fate: Ending) {
         let end = if grace == 0 { self.now } else { model.next_on_timer(self.now + grace, SWEEP) };
@@ -243,10 +208,14 @@ impl State {
             return;
         }
         let class = model.class(state.class);
-        let charged = self.running.remove(self.running.partition_point(|other| other.job < job));
+        let mut charged =
+            self.running.remove(self.running.partition_point(|other| other.job < job));
         // Without `limits`, Slurm never charges a job's last stretch.
         if model.scenario.scheduling.enforces_limits() {
-            self.charge(model, charged);
+            if charged.counts_time {
+                self.charge_budgets(model, charged);
+            }
+            charged.charge(model, &mut self.fairshare, now);
         }
         if class.array.is_some() || !model.standing(class).counters.is_empty() {
             let (counts, _) = self.holdings(model, job);

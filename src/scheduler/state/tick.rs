@@ -1,11 +1,9 @@
 //! One run of the PriorityCalcPeriod timer: reset, decay, charge, rank, reprice.
 
-use std::cmp::Reverse;
-
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 
-use super::{Charged, NEVER, State};
+use super::{NEVER, State};
 use crate::scenario::{DAY, PriorityFlag, ResetPeriod, Time};
 use crate::scheduler::model::{Measure, Model};
 use crate::scheduler::priority::terms;
@@ -58,25 +56,20 @@ impl State {
 
     /// Classic scores a user at their oldest pending job, when only older jobs have been charged.
     fn charge_running(&mut self, model: &Model) {
-        let mut to_score = self.oldest_pending_of_each_leaf(model);
-        for position in 0..self.running.len() {
-            let running = &mut self.running[position];
-            let charged =
-                Charged { until: std::mem::replace(&mut running.until, self.now), ..*running };
-            while let Some((_, leaf)) = to_score.pop_if(|(job, _)| *job < charged.job) {
-                self.fairshare.factor(&model.tree, leaf);
-            }
-            self.charge(model, charged);
-        }
-        for (_, leaf) in to_score.into_iter().rev() {
+        let mut first = 0;
+        for (job, leaf) in self.oldest_pending_of_each_leaf(model) {
+            let older = self.running[first..].iter().take_while(|it| it.job < job).count();
+            self.charge_those(model, first..first + older);
             self.fairshare.factor(&model.tree, leaf);
+            first += older;
         }
+        self.charge_those(model, first..self.running.len());
         if self.mode != Mode::AsRecorded && model.has_budgets {
             self.stop_jobs_over_budget(model);
         }
     }
 
-    /// Newest first.
+    /// Oldest first.
     fn oldest_pending_of_each_leaf(&self, model: &Model) -> Vec<(u32, u32)> {
         if !self.fairshare.scores_users_on_demand() {
             return Vec::new();
@@ -90,7 +83,7 @@ impl State {
         }
         let mut pending: Vec<_> =
             oldest.into_iter().zip(0..).filter(|(job, _)| *job < u32::MAX).collect();
-        pending.sort_unstable_by_key(|(job, _)| Reverse(*job));
+        pending.sort_unstable();
         pending
     }
 
