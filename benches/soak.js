@@ -12,7 +12,7 @@ const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
 /** @type {<T>(all: T[]) => T} */
 const oneOf = (all) => all[Math.floor(random() * all.length)];
 
-const site = await openSite();
+const site = await openSite({ args: ["--js-flags=--expose-gc"] });
 try {
   // Not `site.open`, which keeps every message of the workers.
   const page = await site.browser.newPage({ viewport: { width: 1440, height: 900 } });
@@ -64,6 +64,7 @@ try {
   /** In megabytes, once garbage is collected. The renderer holds the page and its workers. */
   async function memory() {
     await own.send("HeapProfiler.collectGarbage");
+    await Promise.allSettled(page.workers().map((worker) => worker.evaluate("gc()")));
     const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
     const [{ id }] = processInfo.filter((it) => it.type === "renderer").toSorted((a, b) => b.cpuTime - a.cpuTime);
     const resident = Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmRSS:\s*(\d+)/)?.[1]) / 2 ** 10;
