@@ -72,7 +72,7 @@ pub fn reply_in(message: &web_sys::Event) -> Reply {
 
 #[inline(never)]
 fn pack(curves: &Curves) -> JsValue {
-    Uint8Array::from(&postcard::to_allocvec(curves).unwrap_or_default()[..]).into()
+    Uint8Array::from(&postcard::to_vec(curves).unwrap_or_default()[..]).into()
 }
 
 #[inline(never)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fairshare_explorer::formats::link::{self, Link};
 use fairshare_explorer::formats::pseudonyms::{self, Hide};
 use fairshare_explorer::formats::scenario_file::{self, Document};
-use fairshare_explorer::formats::{Imported, Need};
+use fairshare_explorer::formats::{Imported, Need, Trace};
 use fairshare_explorer::scenario::{DAY, Duration, Scenario, presets};
 use fairshare_explorer::service::Service;
 
@@ -43,6 +43,9 @@ fn opens_the_first_format() {
     assert_eq!((scenario.seed, scenario.priority.half_life), (7, Duration::days(3)));
     let replay = read(&[&in_tests("fixtures/format-1-trace.toml"), &recorded("sacct.txt")]);
     assert_eq!((replay.counts.jobs, replay.counts.gpus), (21, 24));
+    // As a browser keeps that trace. The bytes have no field names, so a moved field would break them.
+    let stored = Trace::from_bytes(include_bytes!("../fixtures/format-1-trace.stored")).unwrap();
+    assert_eq!(stored.workload(&replay.scenario).unwrap(), crate::workload(&replay));
 }
 
 #[test]

@@ -185,7 +185,8 @@ impl Trace {
         // Room for all at once, since wasm keeps the memory of every smaller copy.
         let mut bytes = Vec::with_capacity(self.rows.len() * size_of::<Row>() + self.ids.len());
         bytes.extend(MAGIC);
-        postcard::to_extend(self, bytes).expect("a vector takes any number of bytes")
+        postcard::to_extend(self, &mut bytes).expect("a vector takes any number of bytes");
+        bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
