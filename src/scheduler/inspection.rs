@@ -169,7 +169,7 @@ impl Scheduler {
     /// Moves on to the next second in which a reason, a priority or an idle cause could change,
     /// or to `until`. Passes that start nothing are not stopped at.
     pub fn step_to_change(&mut self, until: Time) {
-        let due = self.state.next_job_event(&self.model).min(self.state.timers.next_tick);
+        let (due, _) = self.state.next_event_and_pass(&self.model);
         let version = self.state.machine.version();
         while self.step(until.min(due)) && self.state.machine.version() == version {}
     }

@@ -73,31 +73,29 @@ impl Scheduler {
 
     /// Does everything up to and including the second `until`.
     pub fn advance(&mut self, until: Time) {
-        while self.step(until) {}
+        let (model, state) = (&*self.model, &mut self.state);
+        let schedules = state.mode != Mode::AsRecorded;
+        loop {
+            let (event, pass) = state.next_event_and_pass(model);
+            if event.min(pass) > until {
+                return state.now = state.now.max(until);
+            }
+            state.now = state.now.max(event.min(pass));
+            if event <= state.now {
+                state.handle_events(model);
+            }
+            if schedules {
+                self.passes.run_those_due(model, state);
+            }
+        }
     }
 
     /// Moves to the next second in which something happens, or to `until` if that comes first.
     pub fn step(&mut self, until: Time) -> bool {
-        let (model, state) = (&*self.model, &mut self.state);
-        let schedules = state.mode != Mode::AsRecorded;
-        let next_event = |state: &State| {
-            let timer = if schedules { state.timers.next() } else { state.timers.next_tick };
-            timer.min(state.next_job_event(model))
-        };
-        let next = next_event(state);
-        state.now = state.now.max(next.min(until));
-        if next > until {
-            return false;
-        }
-        loop {
-            state.handle_events(model);
-            if schedules {
-                self.passes.run_those_due(model, state);
-            }
-            if next_event(state) > state.now {
-                return true;
-            }
-        }
+        let (event, pass) = self.state.next_event_and_pass(&self.model);
+        let next = event.min(pass);
+        self.advance(next.max(self.state.now).min(until));
+        next <= until
     }
 
     /// Whether any job is still to arrive, to become eligible or to end, or could yet start.

@@ -33,6 +33,7 @@ fn shortcuts_change_no_start_reason_or_idle_cause() {
             assert_eq!(quick.parts(), full.parts(), "seed {seed} at {time}");
             assert_eq!(quick.waiting(), full.waiting(), "seed {seed} at {time}");
             assert_eq!(quick.idle(), full.idle(), "seed {seed} at {time}");
+            assert_eq!(quick.shares(), full.shares(), "seed {seed} at {time}");
         }
         backfilled += quick.attempts().iter().filter(|it| it.backfilled).count();
         preempted += quick.attempts().iter().filter(|it| it.ending == Ending::Preempted).count();

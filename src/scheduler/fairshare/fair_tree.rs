@@ -6,6 +6,7 @@ use std::mem::replace;
 use smallvec::SmallVec;
 
 use super::{Fairshare, Score, Tree, ratio};
+use crate::scheduler::Mode;
 
 /// One of those that compete under an account.
 #[derive(Clone, Copy)]
@@ -40,11 +41,15 @@ impl Sibling {
 }
 
 impl Fairshare {
-    pub(super) fn rank_users(&mut self) {
+    pub(super) fn rank_users(&mut self, mode: Mode) {
         self.usage_when_ranked.clone_from(&self.usage);
-        for (siblings, account_usage) in self.ranked.iter_mut().zip(&self.usage) {
-            if !is_clearly_in_order(siblings, &self.usage, *account_usage) {
+        let accounts = self.ranked.iter_mut().zip(&mut self.first_places);
+        for ((siblings, first_place), account_usage) in accounts.zip(&self.usage) {
+            if mode == Mode::NoShortcuts
+                || !is_clearly_in_order(siblings, &self.usage, *account_usage)
+            {
                 sort(siblings, &self.usage, *account_usage);
+                *first_place = None;
             }
         }
         let (scores, factors) = (&mut self.scores[..], &self.factors[..]);
@@ -59,11 +64,19 @@ impl Fairshare {
                     place = if tied { place } else { ranked };
                     scores[sibling.assoc as usize].factor = factors[place];
                     ranked += 1;
-                } else {
+                    continue;
+                }
+                let children = &self.ranked[sibling.assoc as usize][..];
+                let first_place = &mut self.first_places[sibling.assoc as usize];
+                if !tied && *first_place == Some(ranked) {
+                    ranked += children.len();
+                    place = ranked - 1;
+                } else if let Some(first) = children.first() {
+                    *first_place =
+                        (!tied && children.iter().all(|it| it.is_user)).then_some(ranked);
                     path.push((siblings, before));
-                    siblings = &self.ranked[sibling.assoc as usize];
                     // Tied accounts are not merged, whatever the manual says: the first child gets the tie.
-                    before = siblings.first().filter(|_| tied).map_or(-1.0, |first| first.level_fs);
+                    (siblings, before) = (children, if tied { first.level_fs } else { -1.0 });
                 }
             }
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use fair_tree::Sibling;
 use serde::Serialize;
 
+use super::Mode;
 use super::model::{Model, Tree};
 use crate::scenario::{Algorithm, HOUR, Time};
 
@@ -18,6 +19,9 @@ pub struct Fairshare {
     scores: Vec<Score>,
     /// Fair Tree's order of each account's children. Last tick's is nearly right, so it is kept.
     ranked: Vec<Vec<Sibling>>,
+    /// For an account of users alone, where their places began. While their order stands and they
+    /// begin there again, their factors stand too.
+    first_places: Vec<Option<usize>>,
     usage_when_ranked: Vec<f64>,
     /// For each account, the sum of the `norm_usage` last worked out for those that compete under it.
     level_usage: Vec<f64>,
@@ -61,6 +65,7 @@ impl Fairshare {
             ranked: (tree.siblings_under.iter())
                 .map(|siblings| siblings.iter().map(|&assoc| Sibling::new(tree, assoc)).collect())
                 .collect(),
+            first_places: vec![None; tree.account_count()],
             usage_when_ranked: vec![0.0; tree.assocs.len()],
             level_usage: vec![0.0; tree.account_count()],
             algorithm: settings.algorithm,
@@ -122,9 +127,9 @@ impl Fairshare {
         }
     }
 
-    pub fn after_charges(&mut self) {
+    pub fn after_charges(&mut self, mode: Mode) {
         if !self.scores_users_on_demand() {
-            self.rank_users();
+            self.rank_users(mode);
         }
     }
 

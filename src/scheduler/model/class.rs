@@ -9,6 +9,7 @@ use super::shape::Shapes;
 use super::standing::{StandingBuilder, Subject};
 use super::{
     Ask, Cluster, CounterKey, Gates, Measure, PreemptionRules, Standing, Table, Tree, UNLIMITED,
+    rounded_limit,
 };
 use crate::scenario::{Duration, Enforce, Partition, Qos, QosFlag, Scenario, Time};
 use crate::scheduler::Reason;
@@ -29,7 +30,8 @@ pub struct Class {
     pub throttle: Option<u32>,
     pub tier: u32,
     pub terms: FixedTerms,
-    pub default_time_limit: Option<Duration>,
+    /// In seconds.
+    pub default_time_limit: u32,
     /// The partition's MaxTime, unless the QOS lifts it.
     pub max_time: Option<Duration>,
     /// Why the partition will never start it, time limits aside.
@@ -231,7 +233,10 @@ impl<'a> Classes<'a> {
                 &self.shapes.shapes.items[shape as usize],
                 request.nice,
             ),
-            default_time_limit: settings.default_time.or(longest),
+            default_time_limit: settings
+                .default_time
+                .or(longest)
+                .map_or(UNLIMITED as u32, rounded_limit),
             max_time,
             clear_up_to: if barred.is_none() && passes_alone { longest_limit } else { 0 },
             barred,

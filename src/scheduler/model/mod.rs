@@ -27,7 +27,7 @@ use rustc_hash::FxHashMap;
 
 use super::Reason;
 use super::priority::Normaliser;
-use crate::scenario::{Duration, MINUTE, Scenario, Time};
+use crate::scenario::{Duration, Scenario, Time};
 use crate::workload::{Job, Workload};
 
 /// What Slurm plans for when a job has no time limit.
@@ -53,9 +53,18 @@ pub struct Model {
     pub classes: Vec<Class>,
     /// A class for each partition named, or why `sbatch` would refuse.
     submissions: Vec<Result<Range<u32>, Reason>>,
-    submission_of_job: Vec<u32>,
+    jobs: Vec<Submitted>,
     /// For each entry of the history: its leaf, and what a second of it is charged.
     pub history_rates: Vec<Option<(u32, f64)>>,
+}
+
+/// What is looked up for a job at each stage of its life.
+struct Submitted {
+    submission: u32,
+    /// Past the last class if `sbatch` would refuse.
+    first_class: u32,
+    /// Rounded as by [`rounded_limit`], or 0 if it has none of its own.
+    time_limit: u32,
 }
 
 impl Model {
@@ -64,11 +73,16 @@ impl Model {
         let tree = Tree::new(scenario);
         let preemption = PreemptionRules::new(scenario);
         let mut classes = class::Classes::new(scenario, &workload, &cluster, &tree, &preemption);
-        let mut submission_of_job = Vec::with_capacity(workload.jobs.len());
+        let mut jobs = Vec::with_capacity(workload.jobs.len());
         let key = |job: &Job| (job.owner, job.request, job.array);
         for alike in workload.jobs.chunk_by(|one, other| key(one) == key(other)) {
             let submission = classes.submission(alike[0].owner, alike[0].request, alike[0].array);
-            submission_of_job.extend(alike.iter().map(|_| submission));
+            let accepted = classes.submissions.items[submission as usize].as_ref();
+            jobs.extend(alike.iter().map(|job| Submitted {
+                submission,
+                first_class: accepted.map_or(u32::MAX, |classes| classes.start),
+                time_limit: job.time_limit.map_or(0, rounded_limit),
+            }));
         }
         let history_rates =
             workload.history.iter().map(|past| classes.rate(past.owner, past.request)).collect();
@@ -84,7 +98,7 @@ impl Model {
             tallies: classes.tallies.items.len(),
             classes: classes.classes,
             submissions: classes.submissions.items,
-            submission_of_job,
+            jobs,
             history_rates,
             workload,
             cluster,
@@ -113,7 +127,7 @@ impl Model {
 
     #[inline]
     pub fn classes_of(&self, job: u32) -> Result<Range<u32>, &Reason> {
-        self.submissions[self.submission_of_job[job as usize] as usize].as_ref().cloned()
+        self.submissions[self.jobs[job as usize].submission as usize].as_ref().cloned()
     }
 
     pub fn class(&self, class: u32) -> &Class {
@@ -131,15 +145,16 @@ impl Model {
     /// The class under which a waiting job counts against limits: that of its first partition.
     #[inline]
     pub fn first_class(&self, job: u32) -> &Class {
-        self.class(self.classes_of(job).expect("only accepted jobs are counted").start)
+        self.class(self.jobs[job as usize].first_class)
     }
 
     /// In seconds, and a whole number of minutes.
     #[inline]
     pub fn time_limit(&self, job: u32, class: &Class) -> Time {
-        let limit = self.job(job).time_limit.or(class.default_time_limit);
-        let minutes = |limit: Duration| Time::from(limit.0.div_ceil(MINUTE as u32).max(1));
-        limit.map_or(UNLIMITED, |limit| (minutes(limit) * MINUTE).min(UNLIMITED))
+        match self.jobs[job as usize].time_limit {
+            0 => class.default_time_limit.into(),
+            own => own.into(),
+        }
     }
 
     /// The last moment up to `time` at which the wall clock shows a multiple of `step`.
@@ -151,6 +166,11 @@ impl Model {
     pub fn next_on_timer(&self, time: Time, period: Time) -> Time {
         time + (self.workload.begin - time).rem_euclid(period)
     }
+}
+
+/// In seconds: whole minutes, from one up to [`UNLIMITED`].
+fn rounded_limit(limit: Duration) -> u32 {
+    Duration(limit.0.clamp(1, UNLIMITED as u32)).rounded_up_to_minutes().0
 }
 
 /// Things made once for each distinct key, and known afterwards by position.

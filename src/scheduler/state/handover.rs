@@ -13,7 +13,7 @@ impl State {
         let earlier_fairshare = std::mem::replace(&mut self.fairshare, Fairshare::new(model));
         self.fairshare.inherit_usage(&earlier_fairshare);
         self.fairshare.before_charges(&model.tree);
-        self.fairshare.after_charges();
+        self.fairshare.after_charges(self.mode);
         self.timers.next_reset = resets_around(model, self.now).1;
         self.hand_over_running(model);
         self.hand_over_waiting(model);

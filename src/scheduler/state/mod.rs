@@ -186,6 +186,13 @@ impl State {
         arrival.min(event).max(self.now)
     }
 
+    /// When [`State::handle_events`] next has work, and when a scheduler does.
+    #[inline(always)]
+    pub fn next_event_and_pass(&self, model: &Model) -> (Time, Time) {
+        let pass = if self.mode == Mode::AsRecorded { NEVER } else { self.timers.next_pass() };
+        (self.next_job_event(model).min(self.timers.next_tick), pass)
+    }
+
     /// Does all that is due now except the scheduling passes.
     pub fn handle_events(&mut self, model: &Model) {
         let mut ended = false;

@@ -44,7 +44,7 @@ impl State {
             self.counters.scale_used(model, decay);
         }
         self.charge_running(model);
-        self.fairshare.after_charges();
+        self.fairshare.after_charges(self.mode);
         self.timers.last_tick = now;
         self.timers.next_tick =
             now + model.scenario.priority.calc_period.rounded_up_to_minutes().seconds();

@@ -39,8 +39,8 @@ impl Timers {
         }
     }
 
-    pub fn next(&self) -> Time {
-        self.next_tick.min(self.short_pass).min(self.full_pass).min(self.backfill)
+    pub fn next_pass(&self) -> Time {
+        self.short_pass.min(self.full_pass).min(self.backfill)
     }
 
     /// Of either scheduler, taking both to keep time with the controller's start.
