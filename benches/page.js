@@ -9,9 +9,18 @@ const REPEATS = 5;
 
 /** @typedef {import("playwright-core").Page} Page */
 
-/** @type {(page: Page, name: string) => Promise<number[]>} */
-const measures = (page, name) =>
-  page.evaluate((name) => performance.getEntriesByName(name).map((entry) => entry.duration), name);
+/**
+ * A list in the page that collects the durations of such entries from now on.
+ * @param {Page} page
+ * @param {string} type
+ */
+const observe = (page, type) =>
+  page.evaluateHandle((type) => {
+    /** @type {number[]} */
+    const durations = [];
+    new PerformanceObserver((list) => durations.push(...list.getEntries().map((it) => it.duration))).observe({ type });
+    return durations;
+  }, type);
 
 /**
  * Each load is in a browser that has never seen the site. The drags follow the last at once.
@@ -27,8 +36,8 @@ async function timeWay(address) {
       await page.waitForTimeout(1000);
       await page.goto(address(site));
       await settled(page);
-      await page.waitForFunction(() => performance.getEntriesByName("fairshare:load").length);
-      loads.push(...(await measures(page, "fairshare:load")).slice(0, 1));
+      const load = await page.waitForFunction(() => performance.getEntriesByName("fairshare:load")[0]?.duration);
+      loads.push(await load.jsonValue());
       if (loads.length === REPEATS) return { "first curves": median(loads), ...(await timeSliders(page)) };
     } finally {
       await site.close();
@@ -38,24 +47,20 @@ async function timeWay(address) {
 
 /** @param {Page} page */
 async function timeSliders(page) {
-  const stalls = await page.evaluateHandle(() => {
-    const lengths = [0];
-    new PerformanceObserver((list) => lengths.push(...list.getEntries().map((it) => it.duration))).observe({ type: "longtask" });
-    return lengths;
-  });
+  const [stalls, updates] = [await observe(page, "longtask"), await observe(page, "measure")];
   const times = [];
   for (const slider of SLIDERS) {
-    await page.evaluate(() => performance.clearMeasures());
+    await updates.evaluate((it) => it.splice(0));
     await drag(page, slider, { from: 0.95, to: 0.25, moves: 100 });
     await settled(page);
-    times.push(...(await measures(page, "fairshare:update")));
+    times.push(...(await updates.jsonValue()));
     await page.getByRole("button", { name: /^Reset( all)?$/ }).click();
     await settled(page);
   }
   return {
     "slider to frame, median": median(times),
     "95th percentile": quantile(times, 0.95),
-    "longest task (0 if under 50)": Math.max(...(await stalls.jsonValue())),
+    "longest task (0 if under 50)": Math.max(0, ...(await stalls.jsonValue())),
   };
 }
 

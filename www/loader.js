@@ -11,12 +11,10 @@ import { WORKER_PRELUDE, workerStarter } from "./workers.js";
 const lesson = new URLSearchParams(location.search).get("lesson");
 const isFigure = new URLSearchParams(location.hash.slice(1)).has("figure");
 
-/** The browser keeps every measure until it is cleared. */
-const MOST_MEASURES = 10_000;
 /** After the first curves the browser optimises the wasm. More work then would stall a first drag. */
 const SETTLING_MS = 600;
 
-let [inputTime, measures] = [0, 0];
+let [inputTime, isShown] = [0, false];
 for (const type of ["input", "change", "click", "keydown", "hashchange"]) {
   addEventListener(type, (event) => (inputTime = event.timeStamp), true);
 }
@@ -27,10 +25,16 @@ function measureUpdate(start) {
     // A message sent from a frame's callback arrives once that frame is painted.
     const channel = new MessageChannel();
     channel.port1.onmessage = () => {
-      if (++measures % MOST_MEASURES === 0) performance.clearMeasures("fairshare:update");
-      performance.measure(start ? "fairshare:update" : "fairshare:load", { start });
       channel.port1.close();
-      if (!start) dispatchEvent(new Event("fairshare-shown"));
+      if (!isShown) {
+        isShown = true;
+        performance.measure("fairshare:load");
+        dispatchEvent(new Event("fairshare-shown"));
+      } else if (start) {
+        // Each measure that is kept pins a page of the browser's heap.
+        performance.clearMeasures("fairshare:update");
+        performance.measure("fairshare:update", { start });
+      }
     };
     channel.port2.postMessage(0);
   });

@@ -69,6 +69,17 @@ test("one visit keeps one whole release for use offline", async (t) => {
   assert.equal((await page.evaluate(() => caches.keys())).length, 1);
 });
 
+test("a key pressed while the page loads does not stop it from being kept", async (t) => {
+  const page = await site.browser.newPage();
+  t.after(() => page.close());
+  const { promise: pressed, resolve: press } = Promise.withResolvers();
+  await page.route("**/app-*.wasm", (route) => pressed.then(() => route.continue()), { times: 1 });
+  await page.goto(site.address, { waitUntil: "domcontentloaded" });
+  await page.keyboard.press("Tab");
+  press();
+  await page.waitForFunction(() => navigator.serviceWorker.controller, null, { timeout: 20_000 });
+});
+
 test("the single file simulates and teaches from disk", async (t) => {
   const [page, hosted] = [await fromDisk(t, SINGLE), await visit(t, site.address)];
   for (const each of [page, hosted]) {

@@ -48,6 +48,7 @@ for (const slider of ["Fairshare weight", "Age weight", "Job size weight", "Half
     await page.keyboard.press("Control+z");
     await settled(page);
     assert.equal(await drawing(page), before);
+    assert.equal(await page.evaluate(() => performance.getEntriesByName("fairshare:update").length), 1, "measures pile up");
     assert.ok(await button(page, "Undo").isDisabled());
     assert.ok(await button(page, "Redo").isEnabled());
   });
