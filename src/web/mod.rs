@@ -25,6 +25,7 @@ mod storage;
 mod surface;
 mod svg;
 mod terms;
+mod timer;
 mod trace;
 mod watch;
 mod widgets;

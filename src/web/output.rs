@@ -1,9 +1,10 @@
 //! The ways in which something leaves the page: as a file, or by the clipboard.
 
-use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, BlobPropertyBag, HtmlAnchorElement, Url};
 use yew::prelude::*;
+
+use super::timer;
 
 const COPIED_MS: u32 = 2_000;
 /// Long enough for the browser to have begun to read a download.
@@ -22,7 +23,7 @@ pub fn download(name: &str, mime: &str, bytes: &[u8]) {
         link.set_href(&address);
         link.set_download(name);
         link.click();
-        Timeout::new(DOWNLOAD_MS, move || drop(Url::revoke_object_url(&address))).forget();
+        timer::after(DOWNLOAD_MS, move || drop(Url::revoke_object_url(&address)));
         Ok(())
     };
     let _ = save();
@@ -51,7 +52,7 @@ fn CopyButton(props: &CopyProps) -> Html {
         yew::platform::spawn_local(async move {
             let is_copied = write_clipboard(&text).await.is_ok();
             setter.set(Some(if is_copied { "Copied" } else { "Not copied: select the text" }));
-            Timeout::new(COPIED_MS, move || setter.set(None)).forget();
+            timer::after(COPIED_MS, move || setter.set(None));
         });
     };
     html! {

@@ -5,11 +5,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
-use gloo_timers::callback::Timeout;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
-use super::{host, worker};
+use super::{host, timer, worker};
 use crate::service::{Answer, Refusal, Request};
 
 /// The topic with which each run on show begins.
@@ -134,7 +133,7 @@ impl Pool {
         let is_on_it = |(_, lane): &(usize, &Lane)| lane.running.is_some() && lane.topic == topic;
         for (index, &Lane { started, .. }) in lanes.iter().enumerate().filter(is_on_it) {
             let pool = self.clone();
-            Timeout::new(grace_ms, move || pool.end(index, started)).forget();
+            timer::after(grace_ms, move || pool.end(index, started));
         }
     }
 

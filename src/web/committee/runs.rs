@@ -12,6 +12,7 @@ use crate::service::{Answer, Cache, Refusal, Request, Summary, Trial};
 use crate::web::outcome::{Outcome, use_outcome};
 use crate::web::pool::{Pool, Reply};
 use crate::web::state::{State, use_store};
+use crate::web::timer;
 
 /// The topic that goes before other background work.
 pub const VERDICT: &str = "verdict";
@@ -243,7 +244,7 @@ impl Job {
                 job.start();
             }
         };
-        Timeout::new(0, next).forget();
+        timer::after(0, next);
         self.0.redraw.emit(());
     }
 }

@@ -5,7 +5,6 @@ mod names;
 use std::rc::Rc;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use gloo_events::EventListener;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, HtmlImageElement};
 use yew::prelude::*;
@@ -145,7 +144,7 @@ fn save_png(name: String, svg: &str) -> Result<(), JsValue> {
         download(&name, "image/png", &png.ok_or(JsValue::NULL)?);
         Ok(())
     };
-    EventListener::once(&image, "load", move |_| drop(draw())).forget();
+    image.set_onload(Some(Closure::once_into_js(move || drop(draw())).unchecked_ref()));
     image.set_src(&format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(svg)));
     Ok(())
 }

@@ -1,17 +1,16 @@
 //! The sentence and the four figures. Once settings differ from the baseline, the sentence is the
 //! verdict and each figure has its change.
 
-use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use crate::analysis::{Effect, Headline, Metric};
 use crate::service::Sampling;
 use crate::web::committee::{Comparing, progress, tone};
-use crate::web::host;
 use crate::web::outcome::{Outcome, use_outcome};
 use crate::web::state::{Action, Store, use_store};
 use crate::web::terms::term;
 use crate::web::widgets::look;
+use crate::web::{host, timer};
 
 #[component]
 pub fn Summary() -> Html {
@@ -103,7 +102,7 @@ fn grounds(store: &Store, comparing: &Comparing, warnings: Option<String>) -> Ht
         let onclick = look(store, move |sight, _| {
             sight.drawer = Some(view.into());
             sight.inquiry.has_other_demand |= has_other_demand;
-            Timeout::new(0, reveal_drawer).forget();
+            timer::after(0, reveal_drawer);
         });
         html! { <button class="link" {onclick}>{label}</button> }
     };
