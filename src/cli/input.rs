@@ -108,7 +108,7 @@ impl Input {
             self.under.iter().map(|(account, member)| (account.to_lowercase(), member.clone()));
         Ok(formats::import(
             &files,
-            Choices { base, trace, columns, placement: placement.collect() },
+            Choices { base, trace, columns, placement: placement.collect(), ..Choices::default() },
         )?)
     }
 }

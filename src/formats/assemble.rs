@@ -14,7 +14,6 @@ use crate::scenario::order::sorted_by_key;
 use crate::scenario::{Partition, Qos, Scenario, presets};
 
 pub struct Parts<'a> {
-    pub base: Option<Scenario>,
     pub conf: Conf<'a>,
     pub database: Database,
     pub trace: Option<&'a Trace>,
@@ -37,8 +36,12 @@ pub struct Counts {
     pub jobs: usize,
 }
 
-pub fn assemble(parts: Parts, notes: &mut Notes) -> Result<(Scenario, Counts)> {
-    let Parts { base, conf, mut database, trace, placement } = parts;
+pub fn assemble(
+    parts: &Parts,
+    base: Option<Scenario>,
+    notes: &mut Notes,
+) -> Result<(Scenario, Counts)> {
+    let Parts { ref conf, ref database, trace, ref placement } = *parts;
     let has_base = base.is_some();
     let has_cluster = !conf.nodes.is_empty() || !conf.partitions.is_empty();
     let has_accounts = database.has_accounts();
@@ -54,8 +57,8 @@ pub fn assemble(parts: Parts, notes: &mut Notes) -> Result<(Scenario, Counts)> {
     if let (Some(source), None) = (&scenario.trace, trace) {
         return Err(trace::missing(source));
     }
-    apply_conf(&conf, &mut scenario, notes)?;
-    apply_database(&mut database, &mut scenario, notes)?;
+    apply_conf(conf, &mut scenario, notes)?;
+    apply_database(database.clone(), &mut scenario, notes)?;
     let mut counts = Counts { partitions: scenario.partitions.len(), ..Counts::default() };
     counts.qos = if has_base || !database.qos.is_empty() { scenario.qos.len() } else { 0 };
     let is_inferred = scenario.nodes.is_empty() && trace.is_some();
@@ -71,7 +74,7 @@ pub fn assemble(parts: Parts, notes: &mut Notes) -> Result<(Scenario, Counts)> {
     complete_partitions(&mut scenario, notes);
     complete_qos(&mut scenario, trace.filter(|_| !has_base || has_files), notes);
     if conf.is_whole() {
-        drop_untracked(&conf, &mut scenario, notes);
+        drop_untracked(conf, &mut scenario, notes);
     }
     if (has_accounts || !database.qos.is_empty()) && !scenario.scheduling.enforces_limits() {
         notes.understand(
@@ -81,7 +84,7 @@ pub fn assemble(parts: Parts, notes: &mut Notes) -> Result<(Scenario, Counts)> {
     if let Some(trace) = trace {
         notes.extend(&trace.notes);
         if !is_attached || has_cluster || has_accounts {
-            attach(trace, &mut scenario, &placement, is_attached, notes)?;
+            attach(trace, &mut scenario, placement, is_attached, notes)?;
         }
         if let Some(source) = scenario.trace.as_mut().filter(|_| is_inferred || has_cluster) {
             source.cluster_unconfirmed = is_inferred;
@@ -168,7 +171,7 @@ fn apply_conf(conf: &Conf, scenario: &mut Scenario, notes: &mut Notes) -> Result
 }
 
 fn apply_database(
-    database: &mut Database,
+    mut database: Database,
     scenario: &mut Scenario,
     notes: &mut Notes,
 ) -> Result<()> {
@@ -191,8 +194,10 @@ fn apply_database(
     if !database.has_accounts() {
         return Ok(());
     }
-    scenario.accounts =
+    let mut accounts =
         database.take_accounts(notes).map_err(|error| error.in_file(&database.file))?;
+    database.stated.keep_the_rest(&scenario.accounts, &mut accounts);
+    scenario.accounts = accounts;
     scenario.demand.events.clear();
     let users = scenario.accounts.iter().flat_map(|account| &account.users);
     let accounts = counted(scenario.accounts.len() - 1, "account");

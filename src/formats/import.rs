@@ -26,6 +26,8 @@ pub struct File {
 pub struct Choices {
     /// The scenario to lay the files over. A scenario file or a link among them takes its place.
     pub base: Option<Scenario>,
+    /// What goes with the base.
+    pub agenda: Agenda,
     /// A trace that was read in chunks, or kept from before.
     pub trace: Option<Trace>,
     /// For a trace among the files.
@@ -37,7 +39,7 @@ pub struct Choices {
 pub struct Imported {
     /// It has passed validation, and holds real names.
     pub scenario: Scenario,
-    /// From a scenario file or a link among the files.
+    /// That of the scenario which the files were laid over, and they are laid over it too.
     pub agenda: Agenda,
     /// There is one exactly when the scenario replays one.
     pub trace: Option<Trace>,
@@ -60,7 +62,7 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
     let mut notes = Notes::default();
     let mut sorted = Sorted::new(files, &mut notes)?;
     let database = sorted.read_database(&mut notes)?;
-    let Choices { base, trace: given, mut columns, placement } = choices;
+    let Choices { base, agenda, trace: given, mut columns, placement } = choices;
     let saved = sorted.document.as_ref().and_then(|scenario| scenario.trace.as_ref());
     if let Some(source) = saved.filter(|_| columns.is_empty()) {
         columns.clone_from(&source.columns);
@@ -84,14 +86,37 @@ pub fn import(files: &[File], choices: Choices) -> Result<Imported> {
     }
     let conf = Conf::read(&pairs(&sorted.confs), &mut notes)?;
     let missing_includes = conf.missing_includes.clone();
+    let mut agenda = if sorted.document.is_some() { sorted.agenda.clone() } else { agenda };
     let base = sorted.document.clone().or(base);
-    let parts = Parts { base, conf, database, trace: trace.as_ref(), placement };
-    let (scenario, counts) = assemble(parts, &mut notes)?;
+    let parts = Parts { conf, database, trace: trace.as_ref(), placement };
+    let (scenario, counts) = assemble(&parts, base.clone(), &mut notes)?;
     scenario.validate().map_err(|problems| {
         let only = if let [file] = files { file.name.as_str() } else { "" };
         Error::from(problems).in_file(only)
     })?;
-    Ok(Imported { scenario, agenda: sorted.agenda, trace, notes, counts, missing_includes })
+    if base.as_ref() != Some(&scenario) {
+        lay_over(&mut agenda, &parts, &mut notes)?;
+        agenda.from_day.take_if(|day| *day > scenario.days);
+    }
+    Ok(Imported { scenario, agenda, trace, notes, counts, missing_includes })
+}
+
+/// Otherwise the files themselves would count as a change from the baseline.
+fn lay_over(agenda: &mut Agenda, parts: &Parts, notes: &mut Notes) -> Result<()> {
+    let proposals = agenda.proposals.iter_mut().map(|it| (it.name.as_str(), &mut it.scenario));
+    let mut all: Vec<_> =
+        agenda.baseline.iter_mut().map(|it| ("baseline", it)).chain(proposals).collect();
+    if !all.is_empty() {
+        notes.assume("what the files set holds for the baseline and every proposal too");
+    }
+    for (name, scenario) in &mut all {
+        let named = |error: Error| Error::new(format!("{name}: {error}"));
+        let base = Some(Scenario::clone(scenario));
+        let (laid, _) = assemble(parts, base, &mut Notes::default()).map_err(named)?;
+        laid.validate().map_err(|problems| named(problems.into()))?;
+        **scenario = laid.into();
+    }
+    Ok(())
 }
 
 /// A valid scenario file or link, without the trace that it may name.

@@ -48,7 +48,7 @@ pub struct Proposal {
 impl Agenda {
     pub const PROPOSALS_MAX: usize = 24;
 
-    fn scenarios(&mut self) -> impl Iterator<Item = &mut Arc<Scenario>> {
+    pub fn scenarios(&mut self) -> impl Iterator<Item = &mut Arc<Scenario>> {
         self.baseline.iter_mut().chain(self.proposals.iter_mut().map(|it| &mut it.scenario))
     }
 }

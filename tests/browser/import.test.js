@@ -193,6 +193,21 @@ test("a trace is laid over a preset under its members, and takes a new member", 
   assert.match(await page.getByRole("region", { name: "Result" }).locator("dl").innerText(), /\b(8|9|8\.\d)%/);
 });
 
+test("a change stays a change when a trace is laid over it", async () => {
+  const page = await site.open();
+  await box(page, "Age weight, typed").fill("777");
+  await page.keyboard.press("Enter");
+  await drop(page, { "jobs.txt": JOBS });
+  await page.getByLabel("Lay these over the open scenario").check();
+  await page.getByText("holds for the baseline and every proposal too").waitFor();
+  await open(page);
+  await page.getByRole("region", { name: "Trace" }).waitFor();
+  assert.equal(await box(page, "Age weight, typed").inputValue(), "777");
+  await button(page, "Reset all").click();
+  assert.equal(await box(page, "Age weight, typed").inputValue(), "10,000");
+  assert.equal(await page.getByRole("region", { name: "Trace" }).count(), 1);
+});
+
 test("columns that their names do not settle are mapped", async () => {
   const page = await site.open();
   await drop(page, { "jobs.csv": "who;queued;took;gpus\r\nann;03/01/2027 10:00;90;2\r\nbo;04/01/2027 11:00;30;1\r\n" });

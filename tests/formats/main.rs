@@ -5,6 +5,7 @@ mod conf;
 mod documents;
 mod export;
 mod mangled;
+mod overlays;
 mod periods;
 mod requests;
 mod spelling;

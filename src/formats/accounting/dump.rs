@@ -14,6 +14,7 @@ pub fn is_dump(text: &str) -> bool {
 }
 
 pub fn read_dump(text: &str, database: &mut Database, notes: &mut Notes) -> Result<()> {
+    (database.stated.rules, database.stated.partitions) = (true, true);
     let mut parent = ROOT.to_owned();
     let content = lines(text).filter(|(_, it)| !is_blank(it) && !it.trim_start().starts_with('#'));
     // A prompt or a title may come first, and a prompt last.

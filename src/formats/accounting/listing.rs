@@ -210,6 +210,11 @@ pub fn read_listing(
         added.map_err(|cause| Error::at(number, cause))?;
     }
     database.shows_inherited |= listing == Listing::Associations;
+    let is_rule = |key: &String| is_limit(key) || key.ends_with("qos") || key == "priority";
+    database.stated.rules |= listing == Listing::Associations && header.keys.iter().any(is_rule);
+    database.stated.usage |= listing == Listing::Shares && header.position(&["rawusage"]).is_some();
+    database.stated.partitions |=
+        listing != Listing::Qos && header.position(&["partition"]).is_some();
     has_rows
         .then_some(())
         .ok_or_else(|| refuse(header.line, "no row follows this header".to_owned()))

@@ -3,6 +3,7 @@
 mod dump;
 mod fields;
 mod listing;
+mod stated;
 mod tree;
 
 pub(super) use dump::{is_dump, read_dump};

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::fields::{set_association, set_qos};
+use super::stated::Stated;
 use crate::formats::error::quoted;
 use crate::formats::values::{is_one_of, list};
 use crate::formats::{Error, MAX_ASSOCIATIONS, Notes, commands};
@@ -20,7 +21,7 @@ pub enum Place<'a> {
     },
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Database {
     pub cluster: String,
     /// The one to blame for a tree that does not hold together.
@@ -28,11 +29,12 @@ pub struct Database {
     pub qos: BTreeMap<String, Qos>,
     /// `sacctmgr show assoc` repeats on each row the values that it inherits.
     pub shows_inherited: bool,
+    pub stated: Stated,
     accounts: BTreeMap<String, Branch>,
     associations: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Branch {
     parent: Option<String>,
     association: Association,

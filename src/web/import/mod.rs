@@ -17,7 +17,6 @@ use super::trace::{Replay, use_replay};
 use super::widgets::sentence;
 use crate::formats::scenario_file::Document;
 use crate::formats::{Error, Need, commands};
-use crate::scenario::Scenario;
 pub use inbox::{chosen_document, use_arrivals};
 use reader::Found;
 use session::{Handle, Session, change, use_reader};
@@ -33,14 +32,14 @@ pub fn Import() -> Html {
     let session = use_reducer(Session::default);
     let receive = change(&session, |session, ()| session.add(inbox::take()));
     use_arrivals(receive.clone());
-    let scenario = store.work.scenario.clone();
+    let work = store.work.clone();
     let is_wanting = replay == Replay::Missing;
     // The trace that the open scenario asks for is read as it was the first time.
     let prepare = change(&session, move |session, ()| {
-        if let Some(source) = scenario.trace.as_ref().filter(|_| is_wanting) {
+        if let Some(source) = work.scenario.trace.as_ref().filter(|_| is_wanting) {
             session.order.columns.clone_from(&source.columns);
             session.first_columns.clone_from(&source.columns);
-            session.order.base = Some(Scenario::clone(&scenario));
+            session.order.lay_over(Some(&work));
         }
     });
     use_effect_with(replay == Replay::Loading, move |is_loading| {
@@ -102,12 +101,12 @@ fn open(store: &Store, session: &Session, is_trace_only: bool) {
         });
     }
     if !is_trace_only {
-        let mut scenario = found.scenario.clone();
+        let (scenario, agenda) = (found.scenario.clone(), found.agenda.clone());
+        let mut work = Work::from(Document { agenda, ..Document::new(scenario) });
         if let Some(start) = questions::chosen_week(session, found) {
-            scenario.show_week(start);
+            work.show_weeks(start, 1);
         }
-        let document = Document { agenda: found.agenda.clone(), ..Document::new(scenario) };
-        store.dispatch(Action::Open(Work::from(document)));
+        store.dispatch(Action::Open(work));
     }
     if let Some(warning) = found.notes.assumed.first().filter(|_| found.is_document) {
         store.dispatch(Action::Notify(Some(sentence(warning))));
@@ -150,9 +149,9 @@ fn file_list(store: &Store, session: &Handle) -> Html {
             <li><span>{&name}</span><button aria-label={format!("Remove {name}")} {onclick}>{"Remove"}</button></li>
         }
     };
-    let scenario = store.work.scenario.clone();
+    let work = store.work.clone();
     let on_toggle = change(session, move |session, is_over: bool| {
-        session.order.base = is_over.then(|| Scenario::clone(&scenario));
+        session.order.lay_over(is_over.then_some(&work));
         session.order.placement.clear();
         session.read_again();
     });

@@ -1,5 +1,7 @@
 //! A disposable worker's side of an import. Its memory goes when it is terminated.
 
+use std::sync::Arc;
+
 use js_sys::{Array, Reflect, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
@@ -12,6 +14,7 @@ use crate::formats::{
     TraceReader, Week,
 };
 use crate::scenario::{ROOT, Scenario};
+use crate::web::work::Work;
 
 const PROGRESS_STEP: f64 = 0.02;
 const UNREADABLE: &str =
@@ -43,8 +46,18 @@ pub struct Order {
     /// The files that the trace of an earlier reading was read from.
     pub trace_files: Vec<String>,
     pub base: Option<Scenario>,
+    /// What goes with the base.
+    pub agenda: Agenda,
     pub columns: Columns,
     pub placement: Placement,
+}
+
+impl Order {
+    pub fn lay_over(&mut self, work: Option<&Work>) {
+        let document = work.map(Work::document);
+        self.base = document.as_ref().map(|it| it.scenario.clone());
+        self.agenda = document.map(|it| it.agenda).unwrap_or_default();
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -101,7 +114,7 @@ struct Reading {
 impl Reading {
     async fn import(
         &mut self,
-        Order { trace_files, mut base, mut columns, placement }: Order,
+        Order { trace_files, mut base, mut agenda, mut columns, placement }: Order,
         given: Vec<GivenFile>,
         known: Option<Blob>,
         of_base: Option<Blob>,
@@ -126,11 +139,12 @@ impl Reading {
                 }
             };
         // The same file read with other columns holds other jobs.
-        if let Some((source, trace)) =
-            base.as_mut().and_then(|it| it.trace.as_mut()).zip(trace.as_ref())
-            && source.columns != trace.columns
-        {
-            source.fingerprint.clear();
+        for scenario in base.iter_mut().chain(agenda.scenarios().map(Arc::make_mut)) {
+            if let Some((source, trace)) = scenario.trace.as_mut().zip(trace.as_ref())
+                && source.columns != trace.columns
+            {
+                source.fingerprint.clear();
+            }
         }
         let start = document.as_ref().map(|it| &it.scenario).or(base.as_ref());
         let mut found = Found::default();
@@ -143,7 +157,7 @@ impl Reading {
             found.new_accounts = new.map(Into::into).collect();
         }
         let formats::Imported { scenario, agenda, notes, missing_includes, .. } =
-            formats::import(&files, Choices { base, trace, columns, placement })?;
+            formats::import(&files, Choices { base, agenda, trace, columns, placement })?;
         Ok(Found { scenario, agenda, notes, missing_includes, ..found })
     }
 
