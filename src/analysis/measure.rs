@@ -195,23 +195,24 @@ impl Ledger<'_> {
     }
 
     fn backlog(&self, period: &Range<Time>) -> Backlog {
-        let work = |counts: &dyn Fn(&Entry) -> bool| -> f64 {
+        let work = |longest: Time, counts: &dyn Fn(&Entry) -> bool| -> f64 {
             let possible = self.entries.iter().filter(|entry| !entry.impossible && counts(entry));
-            possible.fold(0.0, |sum, entry| sum + entry.work())
+            possible.fold(0.0, |sum, it| sum + f64::from(it.held) * it.run_time.min(longest) as f64)
         };
         let available = |span| self.machine.available(span).iter().sum::<f64>();
-        let load = |span| part(work(&|entry| entry.arrives_in(span)), available(span));
-        let waiting_at = |time| work(&|each| each.queued.start < time && time < each.queued.end);
-        let (opening, closing) = (waiting_at(period.start), waiting_at(period.end));
-        // One busy weekday is no trend.
+        let load = |span, longest| part(work(longest, &|it| it.arrives_in(span)), available(span));
+        let waiting_at =
+            |time, longest| work(longest, &|it| it.queued.start < time && time < it.queued.end);
+        // One busy weekday is no trend, and nor is one job that would run for months.
         let start = period.start.min(period.end - WEEK).max(self.run.workload.begin);
-        let a_week_or_more = start..period.end;
-        let growth = part(closing - waiting_at(start), available(&a_week_or_more));
+        let (span, length) = (start..period.end, period.end - start);
+        let rise = waiting_at(span.end, length) - waiting_at(start, length);
+        let growth = part(rise, available(&span));
         Backlog {
-            load: load(period),
-            opening_gpu_hours: hours(opening),
-            closing_gpu_hours: hours(closing),
-            growing: growth > RUNAWAY_GROWTH || (growth > 0.0 && load(&a_week_or_more) > 1.0),
+            load: load(period, Time::MAX),
+            opening_gpu_hours: hours(waiting_at(period.start, Time::MAX)),
+            closing_gpu_hours: hours(waiting_at(period.end, Time::MAX)),
+            growing: growth > RUNAWAY_GROWTH || (growth > 0.0 && load(&span, length) > 1.0),
         }
     }
 

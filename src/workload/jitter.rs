@@ -11,9 +11,15 @@ pub fn jitter(workload: &mut Workload, seconds: u32, seed: u32) {
         return;
     }
     let (key, reach) = (Key::new(seed, Purpose::Jitter), Time::from(seconds));
+    let mut records = workload.recorded.iter_mut();
     for job in &mut workload.jobs {
         let shift = job.key(key).stream().below(2 * reach + 1) - reach;
-        job.shift(shift.max((workload.begin - job.submit).min(0)));
+        let shift = shift.max((workload.begin - job.submit).min(0));
+        job.shift(shift);
+        // The wait that was recorded is a fact, and stays.
+        if let Some(start) = records.next().and_then(|record| record.start.as_mut()) {
+            *start += shift;
+        }
     }
     workload.sort_jobs();
 }

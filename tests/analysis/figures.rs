@@ -192,6 +192,14 @@ fn a_backlog_that_grows_is_said() {
 }
 
 #[test]
+fn one_very_long_job_that_waits_is_no_trend() {
+    // Of the 160 GPU-hours that there are, it could use 10.
+    let backlog = Schedule::flat().submit("a", 1, 1, 5000).figures().backlog;
+    assert_close([backlog.closing_gpu_hours], &[5000.0]);
+    assert!(!backlog.growing);
+}
+
+#[test]
 fn recorded_starts_are_set_beside_simulated_ones() {
     let mut schedule = Schedule::flat().submit("a", 8, 0, 4).start(1, 0).submit("b", 1, 0, 1);
     let started = Recorded { start: Some(8 * HOUR), ..Recorded::default() };

@@ -31,11 +31,7 @@ fn count(scenario: &Scenario, account: &str) -> f64 {
     assert!(workload.jobs.is_sorted_by_key(|job| job.submit));
     assert_eq!(workload.jobs.len(), workload.recorded.len());
     for (job, record) in workload.jobs.iter().zip(&workload.recorded) {
-        assert!(
-            record
-                .start
-                .is_none_or(|start| (start - job.submit).abs() <= scenario.demand.jitter.into())
-        );
+        assert!(record.start.is_none_or(|start| start == job.submit), "a recorded wait changed");
     }
     jobs_of(&workload, |owner| owner.account == account).len() as f64
 }

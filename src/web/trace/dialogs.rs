@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yew::prelude::*;
 
 use super::use_replay;
-use crate::analysis::words::{count, duration, number, percent};
+use crate::analysis::words::{count, duration, percent};
 use crate::analysis::{Figures, Waits};
 use crate::formats::{Week, time_stamp};
 use crate::scenario::{Group, List, MAX_DAYS, WEEK};
@@ -24,7 +24,11 @@ pub fn week_select(
 ) -> Html {
     let label = |week: &Week| {
         let (date, jobs) = (time_stamp::format(week.start), count(week.jobs, "job"));
-        format!("Week of {}: {jobs}, {} hours of use", &date[..10], number(week.hours.round()))
+        format!(
+            "Week of {}: {jobs}, {} of use",
+            &date[..10],
+            count(week.hours.round() as u32, "hour")
+        )
     };
     let options = weeks.iter().map(label).chain(other.map(String::from)).collect();
     let starts: Vec<i64> = weeks.iter().map(|week| week.start).collect();
@@ -52,8 +56,10 @@ pub fn RecordedLine() -> Html {
     else {
         return Html::default();
     };
+    // The headline's mean also has the jobs that never really started.
+    let scope = if recorded.jobs < figures.jobs.submitted { " of the jobs that ran" } else { "" };
     Html::from(format!(
-        "Mean wait {} simulated, {} recorded; utilization {} simulated, {} recorded.",
+        "Mean wait{scope} {} simulated, {} recorded; utilization {} simulated, {} recorded.",
         duration(recorded.simulated_wait_seconds.gpu_weighted_mean),
         duration(recorded.wait_seconds.gpu_weighted_mean),
         percent(figures.utilization),
