@@ -34,6 +34,18 @@ fn every_preset_survives_a_file_and_a_link() {
     }
 }
 
+#[test]
+fn the_lessons_keep_their_names_in_a_link() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/www/lessons")).unwrap();
+    let paths = folder.map(|entry| entry.unwrap().path());
+    let paths: Vec<_> = paths.filter(|path| path.extension().unwrap() == "toml").collect();
+    assert!(!paths.is_empty());
+    for path in paths {
+        let scenario = read(&[&std::fs::read_to_string(&path).unwrap()]).scenario;
+        assert!(pseudonyms::apply(&scenario, Hide::Users) == scenario, "{path:?}");
+    }
+}
+
 /// The fixtures are frozen. A release that cannot open them breaks people's links.
 #[test]
 fn opens_the_first_format() {
