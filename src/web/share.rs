@@ -10,6 +10,7 @@ use super::storage::{KeptTrace, trace_key};
 use super::trace::use_replay;
 use super::widgets::switch;
 use super::{address, host};
+use crate::charts::curves::{Score, Stack};
 use crate::charts::escape;
 use crate::formats::{Trace, link};
 use crate::scenario::Parameter;
@@ -87,7 +88,13 @@ fn Snippets() -> Html {
     let store = use_store();
     // The chart, and then the controls.
     let chosen = use_state(|| {
-        ["utilization"].into_iter().chain(FIRST_CONTROLS).map(String::from).collect::<Vec<_>>()
+        let chart = match (store.sight.stack, store.sight.score) {
+            (Stack::GpuType, _) => "gpu-types",
+            (Stack::Idle, _) => "idle",
+            (Stack::Account, Score::LevelFs) => "level-fs",
+            (Stack::Account, Score::Factor) => "utilization",
+        };
+        [chart].into_iter().chain(FIRST_CONTROLS).map(String::from).collect::<Vec<_>>()
     });
     if store.work.scenario.trace.is_some() {
         return html! { <p>{"A figure cannot hold imported jobs. Save an offline copy instead."}</p> };

@@ -161,6 +161,7 @@ test("proposals are named, set side by side, pinned, and travel in the link", as
   const verdicts = page.getByRole("list", { name: "Verdicts" }).locator("p");
   await verdicts.nth(1).waitFor();
   assert.deepEqual(await page.locator(".sides thead th").allInnerTexts(), ["Baseline", "<b>48", "<b>64"]);
+  assert.match(await savedSvg(page, page.locator(".sides")), /proposals against Baseline[^]*&lt;b&gt;48[^]*&lt;b&gt;64/);
   await pick(page, "Compare with", "<b>48");
   await page.getByText("GPU ceiling: 48 GPUs to 64 GPUs").waitFor();
   const against = fairshare("import", "--set", "GrpTRES=48", "--link").trim();

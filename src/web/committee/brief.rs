@@ -45,7 +45,7 @@ fn Draft(props: &Props) -> Html {
             <>
                 <div class="buttons">
                     <button class="primary" {onclick}>{"Save the brief"}</button>
-                    <span class="help">{"One file that loads nothing. Open it and print it for the meeting."}</span>
+                    <span class="help">{"It sets the open settings against the baseline. Each other proposal has its own: open that one first."}</span>
                 </div>
                 <iframe class="brief" title="The brief" sandbox="" {srcdoc} />
             </>

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{OWN_METRICS, metric_switch, refusal, revise, status, tone, unit_of};
+use super::parts::{
+    OWN_METRICS, effect_exports, metric_switch, refusal, revise, status, tone, unit_of,
+};
 use super::plan::Plan;
 use super::runs::use_plan;
 use crate::analysis::{Effect, Metric, Unit};
@@ -52,7 +54,7 @@ pub fn Proposals() -> Html {
                     {status(&runs)}
                 </div>
                 <div class="columns">
-                    {side_by_side(&reference, &others, &found, OWN_METRICS[*metric], unit)}
+                    {side_by_side(&store, &reference, &others, &found, OWN_METRICS[*metric], unit)}
                     <ul class="verdicts" aria-label="Verdicts">{for others.iter().zip(&found).map(verdict)}</ul>
                 </div>
             }
@@ -136,6 +138,7 @@ fn add(store: &Store, name: &str, document: Document) {
 }
 
 fn side_by_side(
+    store: &Store,
     reference: &Proposal,
     others: &[Proposal],
     found: &[Judged],
@@ -166,11 +169,17 @@ fn side_by_side(
             </tr>
         }
     };
+    let of_cluster = |(proposal, judged): (&Proposal, &Judged)| {
+        Some((proposal.name.clone(), judged.ok()?.effect(own, None)?.clone()))
+    };
+    let exported = others.iter().zip(found).filter_map(of_cluster).collect();
+    let exports =
+        effect_exports(store, &format!("proposals against {}", reference.name), exported, None);
     let columns = [reference].into_iter().chain(others);
     html! {
         <table class="sides" aria-label="Proposals side by side">
             <caption>{"Averages over the paired runs. A star marks a clear change."}</caption>
-            <thead><tr><td />{for columns.map(|it| html!(<th scope="col">{&it.name}</th>))}</tr></thead>
+            <thead><tr><td class="export">{exports}</td>{for columns.map(|it| html!(<th scope="col">{&it.name}</th>))}</tr></thead>
             <tbody>
                 {for Metric::HEADLINES.map(|metric| row(metric, None))}
                 <tr class="part"><th colspan={(others.len() + 2).to_string()} scope="rowgroup">{own.label(unit)}{", by member"}</th></tr>

@@ -142,7 +142,8 @@ fn shown(parameter: &Parameter) -> String {
 }
 
 fn unit(parameter: &Parameter) -> &'static str {
-    parameter.value.number().map_or("", |_| parameter.unit.name())
+    let name = parameter.value.number().map_or("", |_| parameter.unit.name());
+    name.strip_suffix('s').filter(|_| shown(parameter) == "1").unwrap_or(name)
 }
 
 fn rounded(number: f64) -> String {

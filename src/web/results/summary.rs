@@ -76,9 +76,9 @@ fn run_status(store: &Store, outcome: &Outcome) -> Html {
 
 fn change(effect: &Effect) -> Html {
     let change = effect.metric.format_change(effect.change);
-    // An interval may wrap between its ends, but not between a number and its unit.
+    // An interval may wrap only after its "to": its low end alone would read as the estimate.
     let interval = effect.interval_text();
-    let (low, high) = interval.split_at(interval.find(" to ").unwrap_or(interval.len()));
+    let (low, high) = interval.split_at(interval.find(" to ").map_or(interval.len(), |at| at + 3));
     html! {
         <dd class={classes!("note", tone(effect))}>
             <span class="change">{if effect.clear { &change } else { "no clear change" }}</span>
