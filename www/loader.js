@@ -4,6 +4,7 @@
 import { downloadRest } from "./download.js";
 import { serveFigure, tell } from "./figure.js";
 import { openFiles } from "./files.js";
+import { keepFocus } from "./focus.js";
 import { WORKER_PRELUDE, workerStarter } from "./workers.js";
 
 /** @typedef {ReturnType<typeof openFiles>} Files */
@@ -88,6 +89,7 @@ async function startExplorer(files) {
     siteAddress: () => (files.isPacked ? undefined : new URL(".", location.href).href),
   };
   Object.assign(globalThis, { fairshareHost });
+  keepFocus();
   await wasm_bindgen({ module_or_path: module });
   fairshareRest.expect(await rest.compiled);
   fairshareRest.join();
