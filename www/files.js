@@ -12,16 +12,19 @@ export function openFiles() {
   /** @type {Map<string, Uint8Array<ArrayBuffer>>} */
   const kept = new Map();
 
-  /** @param {string} name */
+  /**
+   * A refusal's `cause` is its HTTP status.
+   * @param {string} name
+   */
   async function load(name) {
     if (packed) {
-      if (!Object.hasOwn(packed, name)) throw new Error(`this copy has no ${name}`);
+      if (!Object.hasOwn(packed, name)) throw new Error(`this copy has no ${name}`, { cause: 404 });
       const { body } = await fetch(`data:;base64,${packed[name]}`);
       return new Response(body?.pipeThrough(new DecompressionStream("gzip")));
     }
     // A lesson's name has no hash, so the service worker must be told whose lesson is meant.
     const response = await fetch(name.startsWith("lessons/") ? `${name}?release=${RELEASE.id}` : name);
-    if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+    if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`, { cause: response.status });
     return response;
   }
 

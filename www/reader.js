@@ -2,6 +2,8 @@
 import MarkdownIt from "markdown-it";
 import { defineElement } from "./element.js";
 
+const NO_SUCH_LESSON = "# There is no such lesson\n\nChoose one from the [list of lessons](index.md).";
+
 /**
  * @param {string} tag
  * @param {object} properties
@@ -18,11 +20,10 @@ function make(tag, properties = {}, ...children) {
  * @param {(name: string) => Promise<string>} read
  */
 export async function showLesson(name, read) {
-  if (!/^[\w-]+$/.test(name)) throw new Error("a lesson's name has only letters, digits and hyphens");
   // Browsers refuse a frame at the very address of the page that holds it.
   defineElement(() => new URL("?figure", location.href).href);
   const markdown = new MarkdownIt({ html: false, typographer: true });
-  const lesson = make("main", { className: "lesson", innerHTML: markdown.render(await read(`lessons/${name}.md`)) });
+  const lesson = make("main", { className: "lesson", innerHTML: markdown.render(await readLesson(name, read)) });
   linkLessons(lesson);
   lesson.querySelectorAll(".language-predict").forEach(addPrediction);
   await Promise.all([...lesson.querySelectorAll(".language-figure")].map((code) => addFigure(code, read)));
@@ -32,9 +33,26 @@ export async function showLesson(name, read) {
   const navigation = make("nav", {}, home, link("Lessons", "?lesson=index"), link("Glossary", "?lesson=glossary"), link("Explorer", location.pathname));
   document.title = `${lesson.querySelector("h1")?.textContent ?? name} · ${document.title}`;
   document.body.replaceChildren(make("header", { className: "lesson-header" }, navigation), lesson);
+  if (name !== "glossary") openGlossaryApart();
   const target = document.getElementById(location.hash.slice(1));
   target?.classList.add("target");
   target?.scrollIntoView();
+}
+
+/**
+ * @param {string} name
+ * @param {(name: string) => Promise<string>} read
+ */
+async function readLesson(name, read) {
+  if (!/^[\w-]+$/.test(name)) return NO_SUCH_LESSON;
+  return read(`lessons/${name}.md`).catch((error) => (error.cause === 404 ? NO_SUCH_LESSON : Promise.reject(error)));
+}
+
+/** Leaving the page to look up a word would lose the reader's predictions and settings. */
+function openGlossaryApart() {
+  for (const link of document.querySelectorAll('a[href="?lesson=glossary"], a[href^="?lesson=glossary#"]')) {
+    link.setAttribute("target", "_blank");
+  }
 }
 
 /** @param {Element} lesson */

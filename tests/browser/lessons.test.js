@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { appendFile, cp, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { figureIn, openHost, type } from "./hosts.js";
 import { openSite } from "./site.js";
 
@@ -58,4 +59,46 @@ test("a teacher adds a lesson to the built files, and its HTML stays text", asyn
   await type(figure, "Load", "0.3");
   await figure.getByText("✓ Done").waitFor();
   assert.equal(await page.locator("#raw").count(), 0);
+});
+
+const COPIES = { "the site": site.address, "the single file": pathToFileURL("dist/fairshare-explorer.html").href };
+
+for (const [copy, address] of Object.entries(COPIES)) {
+  test(`looking up a word keeps the prediction and the settings: ${copy}`, async (t) => {
+    const page = await site.browser.newPage();
+    t.after(() => page.close());
+    await page.goto(`${address}?lesson=half-life`);
+    await page.getByRole("radio").last().check();
+    const figure = await figureIn(page.locator("fairshare-explorer").first());
+    await type(figure, "Half-life", "1");
+    await figure.getByText("✓ Done").waitFor();
+    for (const name of ["usage", "Glossary"]) {
+      const [glossary] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name, exact: true }).click()]);
+      await glossary.getByRole("heading", { name: "Glossary" }).waitFor();
+      assert.deepEqual(await glossary.locator(".target").allInnerTexts(), name === "usage" ? ["Usage"] : []);
+      assert.equal(await glossary.locator('a[href^="?lesson="][target]').count(), 0);
+      await glossary.close();
+    }
+    assert.ok(await page.getByRole("radio").last().isChecked());
+    assert.ok(await figure.getByText("✓ Done").isVisible());
+  });
+
+  test(`an unknown lesson says so and leads to the list: ${copy}`, async (t) => {
+    const page = await site.browser.newPage();
+    t.after(() => page.close());
+    for (const name of ["nope", "half life"]) {
+      await page.goto(`${address}?lesson=${name}`);
+      await page.getByRole("heading", { name: "There is no such lesson" }).waitFor();
+    }
+    await page.getByRole("link", { name: "list of lessons" }).click();
+    await page.getByRole("link", { name: "The half-life" }).waitFor();
+  });
+}
+
+test("a lesson that the server fails to send is not called unknown", async (t) => {
+  const page = await site.browser.newPage();
+  t.after(() => page.close());
+  await page.route(/half-life\.md/, (route) => route.fulfill({ status: 503 }));
+  await page.goto(`${site.address}?lesson=half-life`);
+  await page.getByText(/could not start: the server answered 503/).waitFor();
 });
