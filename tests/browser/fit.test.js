@@ -33,6 +33,8 @@ test("Present shows its sliders' names whole", async () => {
   const page = await site.open();
   const names = (await openMenuItem(page, "Present")).locator(".control .name");
   await names.getByText("Fairshare weight").waitFor();
+  const tops = await page.locator(".presentation .track").evaluateAll((all) => all.map((it) => Math.round(it.getBoundingClientRect().top)));
+  assert.equal(new Set(tops).size, 1, "the sliders are level");
   for (const width of WIDTHS) {
     await page.setViewportSize({ width, height: 900 });
     await assertWhole(names, `${width} px`);
