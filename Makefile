@@ -35,7 +35,7 @@ test-slurm: native
 	python3 tests/slurm/check.py target/release/fairshare tests/slurm/cases
 
 test-browser: dist examples native ## Includes the check that native and wasm runs agree
-	$(WITH) browser,firefox,python node --test --test-concurrency=1 tests/browser/*.test.js
+	$(WITH) browser,firefox,python node --test --test-concurrency=1 --test-timeout=600000 tests/browser/*.test.js
 
 test-install: dist native ## Install the npm package and the crate as a user would
 	$(WITH) site node scripts/build-package.js quick
