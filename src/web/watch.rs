@@ -229,12 +229,18 @@ pub fn Watching(props: &html::ChildrenProps) -> Html {
     });
     let (own, mover) = (watch.bookmark(), watch.dispatcher());
     let is_in_step = own == store.sight.bookmark;
+    let saved = use_mut_ref(|| None::<Bookmark>);
+    let last_saved = saved.clone();
     use_effect_with(store.sight.bookmark.clone(), move |opened| {
-        if !is_in_step {
+        // On a slow machine, what was saved here can come back after the person has moved on.
+        if last_saved.take().as_ref() != Some(opened) && !is_in_step {
             mover.dispatch(Move::Open(horizon, opened.clone()));
         }
     });
-    let save = look(&store, |sight, bookmark| sight.bookmark = bookmark);
+    let save = look(&store, move |sight, bookmark: Bookmark| {
+        saved.replace(Some(bookmark.clone()));
+        sight.bookmark = bookmark;
+    });
     let is_due = !is_in_step && !watch.is_playing && !store.is_dragging;
     use_effect_with(is_due.then(|| (own, store.sight.clone())), move |due| {
         let timeout =
