@@ -38,10 +38,24 @@ impl Effect {
         }
     }
 
+    pub fn before_and_after(&self) -> [String; 2] {
+        let larger = self.before.max(self.after);
+        [self.before, self.after].map(|value| self.metric.format_beside(value, larger))
+    }
+
+    /// "+26 min".
+    pub fn change_text(&self) -> String {
+        self.within_interval(self.change)
+    }
+
     /// "+12 min to +40 min".
     pub fn interval_text(&self) -> String {
-        let [low, high] = [self.low, self.high].map(|end| self.metric.format_change(end));
+        let [low, high] = [self.low, self.high].map(|end| self.within_interval(end));
         format!("{} to {high}", low.trim_end_matches(" points"))
+    }
+
+    fn within_interval(&self, change: f64) -> String {
+        self.metric.format_change_beside(change, self.high.max(-self.low))
     }
 }
 

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::words::{duration, number, percent};
+use super::words::{duration_beside, number, percent};
 use super::{AccountFigures, Figures, JobCounts, Unit, Waits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,17 +100,22 @@ impl Metric {
     }
 
     pub fn format(self, value: f64) -> String {
+        self.format_beside(value, value)
+    }
+
+    /// So that it is easy to read against the other value.
+    pub(super) fn format_beside(self, value: f64, other: f64) -> String {
         match self {
             Self::Utilization | Self::ShareGap => percent(value),
-            _ if self.is_wait() => duration(value),
+            _ if self.is_wait() => duration_beside(value, other),
             _ if value.abs() < 9.95 && value != 0.0 => format!("{value:.1}"),
             _ => number(value),
         }
     }
 
     /// With its sign; a change in a percentage is in points.
-    pub fn format_change(self, change: f64) -> String {
-        let size = self.format(change.abs()).replace('%', " points");
+    pub(super) fn format_change_beside(self, change: f64, other: f64) -> String {
+        let size = self.format_beside(change.abs(), other).replace('%', " points");
         let is_nothing = !size.contains(|digit| ('1'..='9').contains(&digit));
         let sign = if change < 0.0 { "-" } else { "+" };
         if is_nothing { size } else { format!("{sign}{size}") }

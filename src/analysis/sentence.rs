@@ -19,7 +19,7 @@ impl Figures {
     pub fn warnings(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if !self.impossible.is_empty() {
-            let jobs = impossible_jobs(&self.impossible, self.unit, "");
+            let jobs = impossible_jobs(&self.impossible, self.unit, None);
             sentences.push(format!("Can never start: {jobs}."));
         }
         let stuck = self.jobs.waiting_at_end.saturating_sub(self.jobs.impossible);
@@ -120,8 +120,13 @@ impl Figures {
     }
 }
 
-/// "3 jobs`scope` (410 GPU-hours) of ana and ben in physics (AssocGrpGRES)".
-pub(super) fn impossible_jobs(groups: &[ImpossibleJobs], unit: Unit, scope: &str) -> String {
+/// "3 jobs (410 GPU-hours) of ana and ben in physics (AssocGrpGRES)". `runs` has the number and
+/// the name of the runs that the groups are summed over.
+pub(super) fn impossible_jobs(
+    groups: &[ImpossibleJobs],
+    unit: Unit,
+    runs: Option<(u32, &str)>,
+) -> String {
     let owners = groups.iter().map(|group| {
         format!("{} in {} ({})", list(&group.users, "user"), group.account, group.reason)
     });
@@ -129,11 +134,17 @@ pub(super) fn impossible_jobs(groups: &[ImpossibleJobs], unit: Unit, scope: &str
     if groups.len() > owners.len() {
         owners.push("and others".into());
     }
-    format!(
-        "{}{scope} ({} {}-hours) of {}",
-        count(groups.iter().map(|group| group.jobs).sum(), "job"),
-        number(groups.iter().map(|group| group.gpu_hours).sum()),
-        unit.name(),
-        owners.join("; "),
-    )
+    let jobs: u32 = groups.iter().map(|group| group.jobs).sum();
+    let (amount, runs) = match runs {
+        None => (count(jobs, "job"), 1),
+        Some((runs, name)) if jobs < runs => (format!("{} in {name}", count(jobs, "job")), 1),
+        // Each replay of a trace has the same jobs, so their sum would mislead.
+        Some((runs, _)) => {
+            let about = if jobs.is_multiple_of(runs) { "" } else { "about " };
+            (format!("{about}{} a run", count((jobs + runs / 2) / runs, "job")), runs)
+        }
+    };
+    let hours = number(groups.iter().map(|group| group.gpu_hours).sum::<f64>() / f64::from(runs));
+    let plural = if hours == "1" { "" } else { "s" };
+    format!("{amount} ({hours} {}-hour{plural}) of {}", unit.name(), owners.join("; "))
 }

@@ -60,7 +60,7 @@ pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> Verdict 
     let made_impossible = made_impossible(pairs);
     let mut sentences = Vec::new();
     if !made_impossible.is_empty() {
-        let jobs = impossible_jobs(&made_impossible, unit, &format!(" in {pairs_text}"));
+        let jobs = impossible_jobs(&made_impossible, unit, Some((pairs.len() as u32, pairs_text)));
         sentences.push(format!("With this change some jobs can never start: {jobs}."));
     }
     let [longer, less] = [1.0, -1.0].map(|sign| clear_waits(effects, sign));
@@ -159,7 +159,8 @@ fn movers(effects: &[&Effect]) -> Option<String> {
         rest @ [_, _] => format!("; {} also wait {way}", list(rest, "account")),
         rest => format!("; {} also wait {way}", count(rest.len() as u32, "other account")),
     };
-    Some(format!("{claim} (from {} to {}){others}.", duration(most.before), duration(most.after)))
+    let [before, after] = most.before_and_after();
+    Some(format!("{claim} (from {before} to {after}){others}."))
 }
 
 /// A gain with no clear loss must not read as free while a large loss is not ruled out.
@@ -208,7 +209,7 @@ fn figure_moves(effect: &Effect, unit: Unit) -> String {
         Metric::GpuHours | Metric::HoursAtCeiling | Metric::JobsNotStarted | Metric::JobsPreempted
     );
     let ending = if is_plural { "" } else { "s" };
-    let [before, after] = [effect.before, effect.after].map(|value| effect.metric.format(value));
+    let [before, after] = effect.before_and_after();
     let per = if is_plural { " a run" } else { "" };
     format!("{label}{whose} {verb}{ending} from {before} to {after}{per}.")
 }

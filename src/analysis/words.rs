@@ -48,6 +48,17 @@ pub fn duration(seconds: f64) -> String {
     }
 }
 
+/// In the unit of a longer one that it is read against, unless that would lose too much:
+/// "1.3 h" beside "1.6 h", but "4 min".
+pub fn duration_beside(seconds: f64, other: f64) -> String {
+    let [hours, days] = [HOUR, DAY].map(|unit| seconds / unit as f64);
+    match duration(other.abs().max(seconds.abs())).split_once(' ') {
+        Some((_, "h")) if hours.abs() >= 0.5 => format!("{hours:.1} h"),
+        Some((_, "days")) if days.abs() >= 1.0 => format!("{days:.1} days"),
+        _ => duration(seconds),
+    }
+}
+
 /// From a part between 0 and 1.
 pub fn percent(part: f64) -> String {
     format!("{:.1}%", part * 100.0)

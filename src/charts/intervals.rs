@@ -22,7 +22,7 @@ pub fn intervals(rows: &[(String, Effect)], width: f64) -> Drawing {
         let range = [x(effect.low), y - 1.5, x(effect.high) - x(effect.low), 3.0];
         sketch.rectangle(range, ink.colour(), "", "");
         sketch.markup(&ink.marker(x(effect.change), y));
-        let change = effect.metric.format_change(effect.change);
+        let change = effect.change_text();
         let words = format!("{change} ({})", effect.interval_text());
         sketch.text([width - WORDS_WIDTH, y + 4.0], WORDS_WIDTH, &words, "");
     }

@@ -143,10 +143,11 @@ fn print_effects(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()>
 
 /// Before, after, the change, its interval, and a star if it is clear.
 pub fn cells(effect: &Effect) -> [String; 5] {
+    let [before, after] = effect.before_and_after();
     [
-        effect.metric.format(effect.before),
-        effect.metric.format(effect.after),
-        effect.metric.format_change(effect.change),
+        before,
+        after,
+        effect.change_text(),
         effect.interval_text(),
         if effect.clear { "*" } else { "" }.into(),
     ]

@@ -45,6 +45,37 @@ fn the_verdict_tells_clear_from_small_from_noisy() {
 }
 
 #[test]
+fn waits_that_are_read_together_share_a_unit() {
+    let texts = |minutes: [f64; 4]| {
+        let [before, after, low, high] = minutes.map(|minutes| minutes * 60.0);
+        let (metric, change) = (Metric::MeanWait, after - before);
+        let it = Effect {
+            metric,
+            account: None,
+            job_size: None,
+            before,
+            after,
+            change,
+            low,
+            high,
+            clear: true,
+        };
+        format!(
+            "{}; {}; {}",
+            it.before_and_after().join(" to "),
+            it.change_text(),
+            it.interval_text()
+        )
+    };
+    assert_eq!(texts([78.0, 144.0, 36.0, 96.0]), "1.3 h to 2.4 h; +1.1 h; +0.6 h to +1.6 h");
+    assert_eq!(texts([94.0, 4.0, -168.0, -12.0]), "1.6 h to 4 min; -1.5 h; -2.8 h to -12 min");
+    assert_eq!(
+        texts([2_160.0, 3_600.0, 720.0, 2_160.0]),
+        "1.5 days to 2.5 days; +24.0 h; +12.0 h to +36.0 h"
+    );
+}
+
+#[test]
 fn a_gain_does_not_hide_a_loss_that_cannot_be_ruled_out() {
     let both = |a: Time, b: Time| {
         Schedule::flat().submit("a", 1, 0, 1).start(a, 0).submit("b", 1, 0, 1).start(b, 0).figures()
@@ -59,10 +90,19 @@ fn a_gain_does_not_hide_a_loss_that_cannot_be_ruled_out() {
 #[test]
 fn jobs_made_impossible_lead_the_verdict() {
     let refused = || Schedule::flat().submit("a", 1, 0, 1).refuse().figures();
-    let verdict = judge(&[(week(20), refused()), (week(30), refused())]);
-    let lead = "With this change some jobs can never start: 2 jobs in these weeks (2 GPU-hours) \
-                of a-user in a (PartitionConfig).";
-    assert!(verdict.sentence.starts_with(lead), "{}", verdict.sentence);
+    let two =
+        || Schedule::flat().submit("a", 1, 0, 1).refuse().submit("a", 5, 0, 1).refuse().figures();
+    for (afters, amount) in [
+        ([refused(), refused(), refused()], "1 job a run (1 GPU-hour)"),
+        ([two(), two(), refused()], "about 2 jobs a run (4 GPU-hours)"),
+        ([refused(), refused(), week(20)], "2 jobs in these weeks (2 GPU-hours)"),
+    ] {
+        let sentence = judge(&afters.map(|after| (week(20), after))).sentence;
+        let lead = format!(
+            "With this change some jobs can never start: {amount} of a-user in a (PartitionConfig)."
+        );
+        assert!(sentence.starts_with(&lead), "{sentence}");
+    }
     let already = judge(&[(refused(), refused()), (refused(), refused())]);
     assert_eq!(already.finding, Finding::Identical);
 }

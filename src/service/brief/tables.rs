@@ -18,7 +18,7 @@ pub(super) fn intervals(brief: &Brief) -> String {
         format!(
             "<tr><th scope=\"row\">{}</th>{}<td>{}</td><td>{}</td></tr>",
             escape(effect.account.as_deref().unwrap_or("Everyone")),
-            cell(effect, &effect.metric.format_change(effect.change)),
+            cell(effect, &effect.change_text()),
             effect.interval_text(),
             bar(effect, least, most),
         )
@@ -48,7 +48,7 @@ pub(super) fn members(brief: &Brief) -> String {
         ("Hours at the ceiling", Metric::HoursAtCeiling),
     ];
     let pair = |effect: &Effect| {
-        let [before, after] = [effect.before, effect.after].map(|each| effect.metric.format(each));
+        let [before, after] = effect.before_and_after();
         cell(effect, &format!("{before} → {after}"))
     };
     let row = |own: &[Effect]| {
@@ -61,7 +61,7 @@ pub(super) fn members(brief: &Brief) -> String {
     let rows = comparison.of_members().chain([&comparison.effects[..of_cluster]]);
     let headings = [&["Member"][..], &columns.map(|(heading, _)| heading)].concat();
     let utilization = comparison.effect(Metric::Utilization, None).map(|effect| {
-        let [before, after] = [effect.before, effect.after].map(|each| effect.metric.format(each));
+        let [before, after] = effect.before_and_after();
         format!(
             " The machine is {before} busy before and {after} after ({}).",
             effect.interval_text()

@@ -79,13 +79,13 @@ pub fn effects_table(store: &Store, heading: &str, rows: Vec<EffectRow>) -> Html
         let [zero, low, at, high] = [0.0, effect.low, effect.change, effect.high]
             .map(|value| 100.0 * (value - least) / (most - least));
         let style = format!("--zero:{zero:.1}%;--low:{low:.1}%;--at:{at:.1}%;--high:{high:.1}%");
-        let [before, after] = [effect.before, effect.after].map(|it| effect.metric.format(it));
+        let [before, after] = effect.before_and_after();
         html! {
             <tr class={tone(effect)}>
                 <th scope="row">{name}</th>
                 <td class="spare">{before}</td>
                 <td class="spare">{after}</td>
-                <td class="change">{effect.metric.format_change(effect.change)}</td>
+                <td class="change">{effect.change_text()}</td>
                 <td>{effect.interval_text()}</td>
                 <td class="range" {style}><i role="img" aria-label={if effect.clear { "Clear" } else { "May be chance" }} /></td>
             </tr>

@@ -154,7 +154,7 @@ fn side_by_side(
         Some(effect) => html! {
             <td class={tone(effect)} title={format!("Likely range: {}", effect.interval_text())}>
                 {effect.metric.format(effect.after)}
-                <span class="change">{effect.metric.format_change(effect.change)}{effect.clear.then_some(" *")}</span>
+                <span class="change">{effect.change_text()}{effect.clear.then_some(" *")}</span>
             </td>
         },
     };

@@ -75,7 +75,7 @@ fn run_status(store: &Store, outcome: &Outcome) -> Html {
 }
 
 fn change(effect: &Effect) -> Html {
-    let change = effect.metric.format_change(effect.change);
+    let change = effect.change_text();
     // An interval may wrap only after its "to": its low end alone would read as the estimate.
     let interval = effect.interval_text();
     let (low, high) = interval.split_at(interval.find(" to ").map_or(interval.len(), |at| at + 3));
