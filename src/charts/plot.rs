@@ -152,6 +152,9 @@ impl Painter<'_> {
             let paint =
                 format!(r#"{} stroke-dasharray="15 30""#, self.stroke("currentColor", 1.25));
             self.group(&paint, || self.level(rule.value));
+            if rule.label.is_empty() {
+                continue;
+            }
             let size = self.frame.type_size;
             let (right, level) = self.pixel((1.0, rule.value.into()));
             let width = (rule.label.chars().count() as f64 * 0.93 * CHARACTER_WIDTH + 1.0) * size;

@@ -124,6 +124,7 @@ fn the_command_in_a_brief_gives_its_verdict() {
     let verdict = &json(&format!("{line} --json"))["verdict"]["sentence"];
     assert!(brief.contains(verdict.as_str().unwrap()), "{verdict}");
     assert_eq!(brief.lines().filter(|line| line.starts_with("sacctmgr")).count(), 10);
+    assert!(brief.contains("after<br><small>Dotted: capacity 192, ceiling per account 24<"));
 }
 
 #[test]

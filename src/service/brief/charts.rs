@@ -1,5 +1,7 @@
 //! One period without and with the change, side by side.
 
+use std::mem::take;
+
 use super::Brief;
 use crate::charts::{Chart, Frame, Ink, escape, plot};
 use crate::service::Picture;
@@ -28,8 +30,15 @@ pub(super) fn charts(brief: &Brief) -> String {
                 let place = names.iter().position(|name| *name == series.name);
                 series.ink = place.map_or(series.ink, Ink::Member);
             }
+            // On so small a chart, the labels would hide a third of the week.
+            let rules: Vec<_> = chart.rules.iter_mut().map(|rule| take(&mut rule.label)).collect();
+            let key = match rules.join(", ").to_lowercase() {
+                labels if labels.is_empty() => labels,
+                labels => format!("<br><small>Dotted: {}</small>", escape(&labels)),
+            };
             let svg = plot(&Chart { top, ..chart }, Frame::new(360, 150));
-            figures += &format!("<figure><figcaption>{title}, {side}</figcaption>{svg}</figure>");
+            figures +=
+                &format!("<figure><figcaption>{title}, {side}{key}</figcaption>{svg}</figure>");
         }
     }
     let key = |(place, name): (usize, &&str)| {
