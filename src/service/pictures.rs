@@ -57,6 +57,16 @@ impl Picture {
         }
     }
 
+    /// For where the name is shown beside it.
+    pub fn caption(self, curves: &Curves) -> String {
+        match self {
+            Self::Fairshare => "Users’ mean factor; higher goes first".into(),
+            Self::LevelFs => "Each account’s share over its usage".into(),
+            Self::Idle => format!("{}s idle, by cause", curves.unit.name()),
+            _ => self.title(curves),
+        }
+    }
+
     pub fn chart(self, curves: &Curves) -> Chart {
         match self {
             Self::Fairshare => fairshare(curves, Score::Factor, &[]),

@@ -87,7 +87,7 @@ fn Parts(props: &Props) -> Html {
     let (Props { exhibit, task }, scenario) = (props, &store.work.scenario);
     let picture = exhibit.picture;
     let chart = use_memo(curves.clone(), |curves| {
-        curves.as_ref().map(|it| (Rc::new(picture.chart(&it.value)), picture.title(&it.value)))
+        curves.as_ref().map(|it| (Rc::new(picture.chart(&it.value)), picture.caption(&it.value)))
     });
     let is_current = curves.as_ref().is_some_and(|curves| curves.is_of(scenario));
     // Figures are asked for once the curves are drawn, so the two are of one scenario.

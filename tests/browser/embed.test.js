@@ -85,6 +85,7 @@ test("the Share dialog's link hides controls, and its snippets show the current 
   const explorer = await site.open("#preset=gvsu");
   t.after(() => explorer.close());
   await type(explorer, "Fairshare weight", "1234");
+  await explorer.getByRole("button", { name: "Level FS", exact: true }).click();
   const dialog = await openMenuItem(explorer, "Share");
   await dialog.getByText("Hide controls").click();
   await dialog.getByRole("checkbox", { name: "Age weight" }).check();
@@ -101,6 +102,7 @@ test("the Share dialog's link hides controls, and its snippets show the current 
   const page = await openColumn(t, element + plain.replace("<iframe", '<iframe class="plain"'));
   for (const frame of [await figureIn(page.locator("fairshare-explorer")), page.frameLocator(".plain")]) {
     assert.equal(await frame.getByRole("textbox", { name: "Fairshare weight" }).inputValue(), "1,234");
+    assert.match(await frame.locator("figcaption").innerText(), /^Level FS\s+Each account’s share over its usage/);
   }
 });
 

@@ -159,6 +159,13 @@ test("a week is chosen, and simulated stands beside recorded", async () => {
   await page.getByText(/the 5,600 jobs with a recorded start/).waitFor();
 });
 
+test("the recorded wait says when it leaves out jobs that never ran", async () => {
+  const jobs = [...sacct(700, 7)].join("");
+  await (await imported({ ...CLUSTER, "jobs.txt": jobs })).getByText(/Mean wait \d.* simulated, 10 min recorded/).waitFor();
+  const pending = "701|qzbturing|genomics|main|normal|2027-01-08T00:00:00|2027-01-08T00:00:00|Unknown|Unknown|00:00:00|02:00:00|cpu=8,gres/gpu=1,mem=32G,node=1||PENDING\n";
+  await (await imported({ ...CLUSTER, "jobs.txt": jobs + pending })).getByText(/Mean wait of the jobs that ran .* 10 min recorded/).waitFor();
+});
+
 test("a trace alone asks for the real capacity before any verdict", async () => {
   const page = await imported({ "jobs.txt": JOBS });
   await box(page, "GPU ceiling, typed").fill("2");

@@ -132,12 +132,22 @@ test("says so if the wasm does not load", async () => {
   await page.getByText("could not start: the server answered 404").waitFor();
 });
 
-test("on a phone the chart stays in sight while a slider moves", async () => {
+test("a unit agrees with its number", async () => {
+  const page = await site.open();
+  for (const [typed, spoken] of [["1", "1 day"], ["2", "2 days"]]) {
+    await type(page, "Half-life", typed);
+    assert.equal(await page.getByRole("slider", { name: "Half-life" }).getAttribute("aria-valuetext"), spoken);
+  }
+});
+
+test("on a phone the verdict and the chart stay in sight while a slider moves", async () => {
   const page = await site.open("", { viewport: { width: 390, height: 700 }, hasTouch: true });
   await button(page, "Raise alder share").tap();
   assert.equal(await box(page, "alder share").inputValue(), "11");
   const { y, height } = await figure(page, "Fairshare").boundingBox();
   assert.ok(y >= 0 && y + height <= 700);
+  await judged(page);
+  assert.ok(await page.evaluate(() => globalThis.scrollY > 300 && document.elementFromPoint(100, 40).matches(".judged")));
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
 });
 

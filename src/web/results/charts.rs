@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::figure::Figure;
 use crate::analysis::{Curves, View};
 use crate::charts::curves::{self, Score, Stack};
-use crate::service::{Answer, Request, Trial};
+use crate::service::{Answer, Picture, Request, Trial};
 use crate::web::committee::Overlay;
 use crate::web::outcome::{Shown, use_outcome};
 use crate::web::pool::{Pool, Reply};
@@ -48,13 +48,11 @@ pub fn Charts() -> Html {
     };
 
     let unit = shown.value.unit.name();
+    let caption = |picture: Picture| picture.caption(&shown.value);
     let notes = [
-        match score {
-            Score::Factor => "Users’ mean factor; higher goes first".into(),
-            Score::LevelFs => "Each account’s share over its usage".into(),
-        },
-        format!("{unit}s {}", if stack == Stack::Idle { "idle, by cause" } else { "in use" }),
-        "Jobs waiting".into(),
+        caption(if score == Score::Factor { Picture::Fairshare } else { Picture::LevelFs }),
+        if stack == Stack::Idle { caption(Picture::Idle) } else { format!("{unit}s in use") },
+        caption(Picture::Queue),
     ];
     let on_score = look(&store, |sight, index: usize| sight.score = SCORES[index]);
     let on_stack = look(&store, |sight, index: usize| sight.stack = STACKS[index]);
