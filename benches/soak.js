@@ -15,7 +15,8 @@ const oneOf = (all) => all[Math.floor(random() * all.length)];
 const site = await openSite({ args: ["--js-flags=--expose-gc"] });
 try {
   // Not `site.open`, which keeps every message of the workers.
-  const page = await site.browser.newPage({ viewport: { width: 1440, height: 900 } });
+  // Playwright would attach to the service worker at each change of address, and Chromium keeps every such session.
+  const page = await site.browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
   page.setDefaultTimeout(120_000);
   page.on("pageerror", (error) => {
     console.error(error);
@@ -61,13 +62,13 @@ try {
     () => page.keyboard.press("Control+z"),
   ];
 
-  /** In megabytes, once garbage is collected. The renderer holds the page and its workers. */
+  /** In megabytes, once garbage is collected. The renderer holds the page and its workers; its code and shared tiles are left out. */
   async function memory() {
     await own.send("HeapProfiler.collectGarbage");
     await Promise.allSettled(page.workers().map((worker) => worker.evaluate("gc()")));
     const { processInfo } = await browser.send("SystemInfo.getProcessInfo");
     const [{ id }] = processInfo.filter((it) => it.type === "renderer").toSorted((a, b) => b.cpuTime - a.cpuTime);
-    const resident = Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmRSS:\s*(\d+)/)?.[1]) / 2 ** 10;
+    const resident = Number(readFileSync(`/proc/${id}/status`, "utf8").match(/RssAnon:\s*(\d+)/)?.[1]) / 2 ** 10;
     const [{ usedSize }, { nodes, jsEventListeners }] = [await own.send("Runtime.getHeapUsage"), await own.send("Memory.getDOMCounters")];
     // Once the module has started, this only returns its exports.
     const size = "wasm_bindgen.initSync().memory.buffer.byteLength >> 20";
