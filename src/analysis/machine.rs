@@ -90,7 +90,7 @@ impl Machine {
     pub fn cap(&self, scenario: &Scenario, limits: &Limits, limit: Limit) -> Option<u64> {
         match limits.get(&limit)? {
             LimitValue::PerTres(values) if scenario.scheduling.enforces_limits() => {
-                values.get(&self.tres()).copied()
+                scenario.cap_in(values)
             }
             _ => None,
         }

@@ -13,6 +13,7 @@ mod ledger;
 mod machine;
 mod measure;
 mod metric;
+mod moot;
 mod sentence;
 mod statistics;
 mod tree;
@@ -29,6 +30,7 @@ pub use figures::{
 };
 pub use ledger::Ledger;
 pub use metric::{Metric, Subject};
+pub use moot::{moot_changes, overridden_defaults};
 pub use verdict::{Finding, GUESSED_CLUSTER, Verdict, verdict};
 pub use waits::{JobCounts, WAIT_BANDS, Waits};
 pub use words::{Headline, Unit};

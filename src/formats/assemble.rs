@@ -156,6 +156,11 @@ fn apply_conf(conf: &Conf, scenario: &mut Scenario, notes: &mut Notes) -> Result
             commands::CONFIG
         ));
     } else {
+        let named =
+            groups.iter().map(|it| format!("{} ({})", it.name, counted(it.count as usize, "node")));
+        if groups.len() > 1 {
+            notes.understand(format!("these groups of like nodes: {}", listed(named)));
+        }
         scenario.nodes = groups;
     }
     scenario.partitions = partitions;

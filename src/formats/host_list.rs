@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::MAX_NODES;
 use super::error::quoted;
-use crate::scenario::{NodeGroup, Scenario};
+use crate::scenario::Scenario;
 
 /// Every name in the list, in the order written. A list of more than [`MAX_NODES`] is refused.
 pub fn expand(list: &str) -> Result<Vec<String>, String> {
@@ -47,20 +47,32 @@ pub fn compress<T: AsRef<str>>(names: &[T]) -> String {
 
 /// The name of every node, in node order.
 pub fn node_names(scenario: &Scenario) -> Vec<String> {
-    scenario.nodes.iter().flat_map(group_names).collect()
+    names_by_group(scenario).into_iter().flatten().collect()
 }
 
-/// A group's own host names, and for nodes beyond those its name and a number.
-pub fn group_names(group: &NodeGroup) -> Vec<String> {
-    let mut names = expand(&group.hosts).unwrap_or_default();
-    names.truncate(group.count as usize);
-    let width = group.count.to_string().len().max(2);
-    let dash = if group.name.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
-    let taken: FxHashSet<String> = names.iter().cloned().collect();
-    let numbered = (1..).map(|number| format!("{}{dash}{number:0width$}", group.name));
-    let missing = (group.count as usize).min(MAX_NODES).saturating_sub(names.len());
-    names.extend(numbered.filter(|name| !taken.contains(name)).take(missing));
-    names
+/// Each group's own host names. Further nodes are numbered on from the highest such name in the
+/// cluster, since a gap may be a node that is down.
+pub fn names_by_group(scenario: &Scenario) -> Vec<Vec<String>> {
+    let listed = scenario.nodes.iter().map(|group| expand(&group.hosts).unwrap_or_default());
+    let mut all: Vec<Vec<String>> = listed.collect();
+    let mut highest = FxHashMap::<String, u64>::default();
+    for (prefix, digits) in all.iter().flatten().map(|name| split_number(name)) {
+        let known = highest.entry(prefix.into()).or_default();
+        *known = digits.parse::<u32>().map_or(0, u64::from).max(*known);
+    }
+    for (names, group) in all.iter_mut().zip(&scenario.nodes) {
+        let dash = if group.name.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
+        let (prefix, width) = match names.last().map(|name| split_number(name)) {
+            Some((prefix, digits)) => (prefix.to_owned(), digits.len()),
+            None => (format!("{}{dash}", group.name), 2),
+        };
+        let number = highest.entry(prefix.clone()).or_default();
+        names.resize_with((group.count as usize).min(MAX_NODES), || {
+            *number += 1;
+            format!("{prefix}{number:0width$}")
+        });
+    }
+    all
 }
 
 /// Slurm's order of nodes and of job ids: by name, with numbers compared as numbers.

@@ -12,7 +12,7 @@ use crate::scenario::Scenario;
 /// Raised when a file may hold something that an earlier release would misread.
 pub const FORMAT_VERSION: u32 = 1;
 /// Raised when the same scenario and seed give other results than before.
-pub const MODEL_VERSION: u32 = 1;
+pub const MODEL_VERSION: u32 = 2;
 
 /// What a file or a link holds. Each field beside the scenario is a top-level key of its own, which
 /// [`read`] takes out before it reads the rest as the scenario.
@@ -85,7 +85,10 @@ impl Document {
 
     /// What to tell the person if the results may differ from those that its author saw.
     pub fn model_warning(&self) -> Option<&'static str> {
-        (self.model != MODEL_VERSION).then_some(
+        // Model 1 differs only in how it reads traces.
+        let is_same =
+            self.model == MODEL_VERSION || self.model == 1 && self.scenario.trace.is_none();
+        (!is_same).then_some(
             "this was saved with another version of the model, so its figures may differ from those that its author saw",
         )
     }

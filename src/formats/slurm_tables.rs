@@ -1,5 +1,7 @@
 //! What `sshare`, `sprio`, `squeue` and `sacct` would print, cell by cell.
 
+use rustc_hash::FxHashSet;
+
 use super::{host_list, time_stamp, tres_list};
 use crate::scenario::{Algorithm, Duration, Time, Tres};
 use crate::scheduler::{Attempt, Ending, Scheduler, Share};
@@ -55,30 +57,38 @@ pub fn sshare(scheduler: &Scheduler) -> SlurmTable {
 
 /// `sprio -l`. It rounds each term, so they need not add up to the priority.
 pub fn sprio(scheduler: &Scheduler) -> SlurmTable {
-    let mut waiting = scheduler.waiting();
-    waiting.retain(|job| job.has_priority && is_listed(scheduler, job.job));
+    let (mut waiting, id_of) = (scheduler.waiting(), waiting_ids(scheduler));
+    waiting.retain(|job| job.has_priority);
     waiting.sort_by_key(|job| job.job);
-    let rows = waiting.iter().flat_map(|job| {
-        job.partitions.iter().map(|entry| {
-            let terms = entry.terms;
-            let weighted = [
-                terms.age,
-                terms.assoc,
-                terms.fairshare,
-                terms.job_size,
-                terms.partition,
-                terms.qos,
-            ];
-            let tres: Vec<_> =
-                entry.tres_terms.iter().map(|(tres, term)| format!("{tres}={term:.0}")).collect();
-            let mut cells =
-                identity(scheduler, job.job, partition_name(scheduler, entry.partition));
-            cells.push(entry.priority.to_string());
-            cells.extend(weighted.map(|term| format!("{term:.0}")));
-            cells.extend([tres.join(","), format!("{:.0}", terms.nice)]);
-            cells
-        })
-    });
+    let rows =
+        waiting.iter().filter_map(|job| Some((job, id_of(job.job)?))).flat_map(|(job, id)| {
+            job.partitions.iter().map(move |entry| {
+                let terms = entry.terms;
+                let weighted = [
+                    terms.age,
+                    terms.assoc,
+                    terms.fairshare,
+                    terms.job_size,
+                    terms.partition,
+                    terms.qos,
+                ];
+                let tres: Vec<_> = entry
+                    .tres_terms
+                    .iter()
+                    .map(|(tres, term)| format!("{tres}={term:.0}"))
+                    .collect();
+                let mut cells = identity(
+                    scheduler,
+                    job.job,
+                    id.clone(),
+                    partition_name(scheduler, entry.partition),
+                );
+                cells.push(entry.priority.to_string());
+                cells.extend(weighted.map(|term| format!("{term:.0}")));
+                cells.extend([tres.join(","), format!("{:.0}", terms.nice)]);
+                cells
+            })
+        });
     SlurmTable::new(
         "JobID|User|Account|Partition|Priority|Age|Assoc|FairShare|JobSize|PartitionFactor|QOSFactor|TRES|Nice",
         rows,
@@ -89,11 +99,12 @@ pub fn sprio(scheduler: &Scheduler) -> SlurmTable {
 pub fn squeue(scheduler: &Scheduler) -> SlurmTable {
     let names = host_list::node_names(scheduler.scenario());
     let waiting = scheduler.waiting().into_iter().filter(|job| !job.deferred);
-    let waiting = waiting.filter(|job| is_listed(scheduler, job.job)).map(|job| {
+    let id_of = waiting_ids(scheduler);
+    let waiting = waiting.filter_map(|job| Some((id_of(job.job)?, job))).map(|(id, job)| {
         let partitions: Vec<_> =
             job.partitions.iter().map(|it| partition_name(scheduler, it.partition)).collect();
         let priority = job.partitions.iter().map(|it| it.priority).max().unwrap_or(0);
-        let mut cells = identity(scheduler, job.job, &partitions.join(","));
+        let mut cells = identity(scheduler, job.job, id, &partitions.join(","));
         cells.extend([
             "PENDING".into(),
             job.reason.to_string(),
@@ -102,9 +113,8 @@ pub fn squeue(scheduler: &Scheduler) -> SlurmTable {
         ]);
         cells
     });
-    let running = scheduler.running().filter(|it| is_listed(scheduler, it.job)).map(|attempt| {
-        let mut cells =
-            identity(scheduler, attempt.job, partition_name(scheduler, attempt.partition));
+    let running = scheduler.running().map(|attempt| {
+        let mut cells = started_identity(scheduler, attempt);
         let nodes = node_list(scheduler, attempt, &names);
         cells.extend(["RUNNING".into(), "None".into(), attempt.priority.to_string(), nodes]);
         cells
@@ -122,16 +132,14 @@ pub fn sacct(scheduler: &Scheduler, until: Time) -> SlurmTable {
     let mut attempts: Vec<&Attempt> = scheduler.attempts().iter().collect();
     attempts.sort_by_key(|attempt| attempt.job);
     let mut attempts = attempts.into_iter().peekable();
-    let mut rows = Vec::new();
+    let (mut rows, id_of) = (Vec::new(), waiting_ids(scheduler));
     for job in 0..scheduler.workload().jobs.partition_point(|job| job.submit < until) as u32 {
         let rows_before = rows.len();
         while let Some(attempt) = attempts.next_if(|attempt| attempt.job == job) {
             rows.push(attempt_row(scheduler, attempt, &names));
         }
-        if !is_listed(scheduler, job) {
-            rows.truncate(rows_before);
-        } else if rows.len() == rows_before {
-            rows.push(unstarted_row(scheduler, job));
+        if rows.len() == rows_before {
+            rows.extend(id_of(job).map(|id| unstarted_row(scheduler, job, id)));
         }
     }
     SlurmTable::new(
@@ -154,7 +162,7 @@ fn attempt_row(scheduler: &Scheduler, attempt: &Attempt, names: &[String]) -> Ve
         (Ending::Finished, Outcome::Cancelled) => "CANCELLED",
     };
     let end = (attempt.ending != Ending::Running).then_some(attempt.end);
-    let mut cells = identity(scheduler, attempt.job, partition_name(scheduler, attempt.partition));
+    let mut cells = started_identity(scheduler, attempt);
     cells.push(qos_name(scheduler, attempt.job));
     let moments = [Some(attempt.submit), Some(attempt.eligible), Some(attempt.start), end];
     cells.extend(moments.map(|moment| stamp(scheduler, moment)));
@@ -170,7 +178,7 @@ fn attempt_row(scheduler: &Scheduler, attempt: &Attempt, names: &[String]) -> Ve
     cells
 }
 
-fn unstarted_row(scheduler: &Scheduler, index: u32) -> Vec<String> {
+fn unstarted_row(scheduler: &Scheduler, index: u32, id: String) -> Vec<String> {
     let (workload, partitions) = (scheduler.workload(), &scheduler.scenario().partitions);
     let job = &workload.jobs[index as usize];
     let request = &workload.requests[job.request as usize];
@@ -178,7 +186,7 @@ fn unstarted_row(scheduler: &Scheduler, index: u32) -> Vec<String> {
         partitions.iter().find(|it| it.default).or(partitions.first()).map(|it| it.name.clone());
     let named = (!request.partitions.is_empty()).then(|| request.partitions.join(","));
     let cancelled = job.cancel.filter(|&at| at <= scheduler.now());
-    let mut cells = identity(scheduler, index, &named.or(default).unwrap_or_default());
+    let mut cells = identity(scheduler, index, id, &named.or(default).unwrap_or_default());
     cells.push(qos_name(scheduler, index));
     cells.extend(
         [Some(job.submit), Some(job.eligible), None, cancelled].map(|at| stamp(scheduler, at)),
@@ -196,21 +204,28 @@ fn unstarted_row(scheduler: &Scheduler, index: u32) -> Vec<String> {
 }
 
 /// JobID, User, Account and Partition.
-fn identity(scheduler: &Scheduler, job: u32, partition: &str) -> Vec<String> {
+fn identity(scheduler: &Scheduler, job: u32, id: String, partition: &str) -> Vec<String> {
     let workload = scheduler.workload();
     let owner = &workload.owners[workload.jobs[job as usize].owner as usize];
-    let id = task_range(scheduler, job).map_or_else(|| workload.job_id(job), str::to_owned);
     vec![id, owner.user.clone(), owner.account.clone(), partition.into()]
 }
 
-fn task_range(scheduler: &Scheduler, job: u32) -> Option<&str> {
-    scheduler.workload().recorded.get(job as usize)?.task_range.as_deref()
+fn started_identity(scheduler: &Scheduler, attempt: &Attempt) -> Vec<String> {
+    let id = scheduler.workload().job_id(attempt.job);
+    identity(scheduler, attempt.job, id, partition_name(scheduler, attempt.partition))
 }
 
-/// Tasks that the trace has as one row are all simulated, and the first of them stands for that row.
-fn is_listed(scheduler: &Scheduler, job: u32) -> bool {
-    let range = task_range(scheduler, job);
-    range.is_none() || job == 0 || task_range(scheduler, job - 1) != range
+/// The id of a job that has not started. Tasks that the trace has as one row stay one row until
+/// any of them starts, so only the first has an id.
+fn waiting_ids(scheduler: &Scheduler) -> impl Fn(u32) -> Option<String> {
+    let workload = scheduler.workload();
+    let range_of = |job: u32| workload.recorded.get(job as usize)?.task_range.as_deref();
+    let begun: FxHashSet<_> =
+        scheduler.attempts().iter().filter_map(|it| range_of(it.job)).collect();
+    move |job| match range_of(job).filter(|range| !begun.contains(range)) {
+        Some(range) => (job == 0 || range_of(job - 1) != Some(range)).then(|| range.into()),
+        None => Some(workload.job_id(job)),
+    }
 }
 
 fn partition_name(scheduler: &Scheduler, partition: u32) -> &str {

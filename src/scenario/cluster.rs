@@ -13,7 +13,7 @@ pub struct NodeGroup {
     /// Unique; partitions and events name the group by it.
     pub name: String,
     pub count: u32,
-    /// The nodes' own names as a Slurm host list. When empty they are the group's name and a number.
+    /// The nodes' own names as a Slurm host list. Any further nodes are numbered.
     #[serde(skip_serializing_if = "is_default")]
     pub hosts: String,
     pub cpus: u32,

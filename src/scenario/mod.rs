@@ -46,6 +46,8 @@ pub use validation::{
 };
 pub use value::{Unit, Value};
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// The period's jobs are followed this long past its end, with arrivals continuing.
@@ -122,6 +124,20 @@ impl Scenario {
     /// What ceilings and charts count: GPUs, or CPUs on a cluster that has no GPUs.
     pub fn main_tres(&self) -> Tres {
         if self.nodes.iter().any(|group| group.gpus > 0) { Tres::Gpu } else { Tres::Cpu }
+    }
+
+    /// Where all GPUs are of one named type, a limit on that type is a limit on them all.
+    pub fn sole_gpu_type(&self) -> Option<Tres> {
+        let mut types = self.nodes.iter().filter(|group| group.gpus > 0).map(|it| &it.gpu_type);
+        let first = types.next().filter(|name| !name.is_empty())?;
+        types.all(|name| name == first).then(|| Tres::GpuType(first.clone()))
+    }
+
+    /// The most of [`Scenario::main_tres`] that a limit allows.
+    pub fn cap_in(&self, counts: &BTreeMap<Tres, u64>) -> Option<u64> {
+        let is_typed = counts.keys().any(|tres| matches!(tres, Tres::GpuType(_)));
+        let typed = is_typed.then(|| counts.get(&self.sole_gpu_type()?)).flatten();
+        counts.get(&self.main_tres()).into_iter().chain(typed).min().copied()
     }
 
     /// How many of [`Scenario::main_tres`] the cluster has.

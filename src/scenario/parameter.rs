@@ -167,9 +167,10 @@ impl Scenario {
 
     /// Lets a limit be typed as `sacctmgr` takes it: `gres/gpu=48`.
     fn without_tres<'a>(&self, setting: &Setting, text: &'a str) -> &'a str {
+        let is_main = |tres: Tres| tres == self.main_tres() || Some(tres) == self.sole_gpu_type();
         match text.split_once('=') {
             Some((tres, count))
-                if setting.key.contains("TRES") && tres.parse() == Ok(self.main_tres()) =>
+                if setting.key.contains("TRES") && tres.parse().is_ok_and(is_main) =>
             {
                 count
             }
@@ -181,7 +182,8 @@ impl Scenario {
         let key = key.trim();
         let (name, wanted) = key.split_once('.').unwrap_or((key, ""));
         let mut candidates = Vec::new();
-        for setting in settings().filter(|setting| setting.key.eq_ignore_ascii_case(name)) {
+        let is_named = |setting: &&Setting| setting.key.eq_ignore_ascii_case(name);
+        for setting in settings().filter(is_named) {
             let subjects = setting.scope.subjects(self).into_iter();
             candidates.extend(subjects.map(|(index, subject)| (setting, index, subject)));
         }
@@ -191,6 +193,9 @@ impl Scenario {
             .or((wanted.is_empty() && candidates.len() == 1).then_some(0));
         match position {
             Some(position) => Ok(candidates.swap_remove(position)),
+            None if candidates.is_empty() && settings().any(|it| is_named(&it)) => {
+                Err(Problem::new(name, "this scenario has nothing that the setting applies to"))
+            }
             None => Err(self.unknown(key)),
         }
     }
@@ -199,10 +204,16 @@ impl Scenario {
         // A pasted page of text is no key, and comparing it would be slow.
         let typed: String = key.chars().take(80).collect();
         let lower = typed.to_lowercase();
+        let subject = lower.split_once('.').map_or("", |(_, subject)| subject);
+        let mut users = self.accounts.iter().flat_map(|account| &account.users);
+        if users.any(|user| user.name.eq_ignore_ascii_case(subject)) {
+            return Problem::new(typed, "a user's own settings have no key; edit the scenario");
+        }
         let nearest = self.parameters().into_iter().min_by_key(|parameter| {
             let distance = |name: &str| strsim::levenshtein(&lower, &name.to_lowercase());
             let contains = parameter.key.to_lowercase().contains(&lower);
-            (!contains, distance(&parameter.key).min(distance(&parameter.label)))
+            let is_slurms = parameter.slurm.is_some_and(|it| it.name.eq_ignore_ascii_case(&lower));
+            (!is_slurms, !contains, distance(&parameter.key).min(distance(&parameter.label)))
         });
         let nearest = nearest.map(|parameter| parameter.key).unwrap_or_default();
         Problem::new(typed, format!("there is no such setting here; the nearest is {nearest}"))

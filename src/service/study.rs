@@ -11,7 +11,7 @@ use super::{Change, Draws, Refusal, Sampling, Summary, Trial};
 use crate::analysis::words::{count, duration, percent};
 use crate::analysis::{
     Bands, Difference, Effect, Figures, Finding, Metric, Pair, Unit, Verdict, View, bands,
-    differences, effects, verdict,
+    differences, effects, moot_changes, verdict,
 };
 use crate::scenario::Scenario;
 use crate::scenario::order::largest_first;
@@ -171,6 +171,7 @@ impl Study {
                  submissions by seconds, and say nothing of other weeks."
             }
         })];
+        conditions.extend(moot_changes(&self.baseline, &self.proposal));
         if let Some(day) = self.from_day {
             conditions.push(format!(
                 "The change applies from the start of day {}, and the figures cover the whole period.",

@@ -10,3 +10,4 @@ mod figures;
 mod lessons;
 mod schedule;
 mod studies;
+mod what_ifs;

@@ -56,6 +56,8 @@ fn a_bad_key_or_value_gets_a_plain_message_and_changes_nothing() {
         ("PriorityWieghtAge", "1", "the nearest is PriorityWeightAge"),
         ("halflife", "1", "the nearest is PriorityDecayHalfLife"),
         ("Fairshare.aldr", "1", "the nearest is Fairshare.alder"),
+        ("PriorityFlags", "NO_FAIR_TREE", "the nearest is Algorithm"),
+        ("Tiers", "flat", "nothing that the setting applies to"),
         ("PriorityWeightAge", "-5", "PriorityWeightAge: must be from 0 to 4,294,967,295"),
         ("PriorityWeightAge", "1.5", "\"1.5\" is not a whole number"),
         ("Load", "1,5", "is not a number such as 1.5"),

@@ -60,7 +60,7 @@ fn follows_the_grammar() {
     assert!(hardware.eq([(8, 1, 900, 0), (16, 2, 900, 4), (16, 2, 900, 4)]));
     assert_eq!(scenario.nodes[1].gpu_type, "a100");
     let [a, b, c] = &scenario.partitions[..] else { panic!() };
-    assert_eq!(a.nodes, Some(vec!["n".into(), "n10".into()]));
+    assert_eq!(a.nodes, Some(vec!["n2".into(), "n10".into()]));
     assert_eq!((a.priority_tier, a.priority_job_factor, a.max_time), (7, 7, None));
     assert_eq!((b.nodes.clone(), b.default), (Some(Vec::new()), true));
     assert_eq!(

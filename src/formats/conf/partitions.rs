@@ -68,13 +68,15 @@ pub fn read_partitions(
 }
 
 fn groups(nodes: &[Node], firsts: &[usize]) -> Vec<NodeGroup> {
-    let mut taken = FxHashSet::default();
+    let stem_at = |at: usize| split_number(&nodes[at].name).0.trim_end_matches(['-', '_']);
+    let (mut sharing, mut taken) = (FxHashMap::<_, usize>::default(), FxHashSet::default());
+    firsts.iter().for_each(|&first| *sharing.entry(stem_at(first)).or_default() += 1);
     let ends = firsts.iter().copied().skip(1).chain([nodes.len()]);
     let group = |(&first, end): (&usize, usize)| {
         let hosts: Vec<&str> = nodes[first..end].iter().map(|node| node.name.as_str()).collect();
-        let stem = split_number(hosts[0]).0.trim_end_matches(['-', '_']);
-        let mut name =
-            if stem.is_empty() || taken.contains(stem) { hosts[0] } else { stem }.to_owned();
+        // A part of a[01-04] that was called "a" would be taken for the whole.
+        let stem = Some(stem_at(first)).filter(|stem| !stem.is_empty() && sharing[stem] == 1);
+        let mut name = stem.unwrap_or(hosts[0]).to_owned();
         while !taken.insert(name.clone()) {
             name.push('_');
         }

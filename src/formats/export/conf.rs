@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::{Settings, changed, joined, text, word};
+use crate::analysis::overridden_defaults;
 use crate::formats::conf::SCHEDULER_NUMBERS;
 use crate::formats::error::quoted;
-use crate::formats::host_list::{compress, group_names, natural_order};
+use crate::formats::host_list::{compress, names_by_group, natural_order};
 use crate::formats::{Error, Result};
 use crate::scenario::order::sorted_by;
 use crate::scenario::{
@@ -25,6 +26,15 @@ const LISTS: [&str; 7] = [
     "TRESBillingWeights",
     "Gres",
 ];
+
+const FOR_NEW_NODES: [&str; 3] = [
+    "# New nodes need gres.conf for their GPUs, and slurmctld restarted",
+    "# One that is listed as DOWN, DRAIN or FUTURE needs only its State changed",
+    "# CPUs and RealMemory are what jobs may use: copy the rest from a like node's line",
+];
+
+/// Each group with its host names.
+type Nodes<'a> = [(&'a NodeGroup, Vec<String>)];
 
 pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
     let mut lines = Vec::new();
@@ -66,12 +76,17 @@ pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
             value => format!("{key}={}", plain(value)?),
         });
     }
-    add_nodes(before, after, &mut lines)?;
+    for sentence in overridden_defaults(before, after) {
+        lines.push(format!("# {}", sentence.replace(char::is_control, " ")));
+    }
+    let [old_nodes, nodes] =
+        [before, after].map(|it| it.nodes.iter().zip(names_by_group(it)).collect::<Vec<_>>());
+    add_nodes(&old_nodes, &nodes, &mut lines)?;
     for partition in &after.partitions {
         let old = before.partitions.iter().find(|old| old.name == partition.name);
         let blank = Partition { nodes: Some(Vec::new()), ..Partition::default() };
-        let old_settings = partition_settings(old.unwrap_or(&blank), before);
-        let settings = changed(&old_settings, partition_settings(partition, after));
+        let old_settings = partition_settings(old.unwrap_or(&blank), &old_nodes);
+        let settings = changed(&old_settings, partition_settings(partition, &nodes));
         add_line(("PartitionName", &partition.name), old.is_none(), &settings, &mut lines)?;
     }
     for old in &before.partitions {
@@ -85,7 +100,7 @@ pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
 /// What the line that is there may hold, and the scenario does not.
 fn reminder(key: &str) -> Option<String> {
     match key {
-        "CPUs" => Some("# Jobs use this many CPUs: add any CoreSpecCount or CpuSpecList".into()),
+        "CPUs" => Some("# Jobs use this many CPUs: add any CoreSpecCount or CpuSpecList, and make Sockets and CoresPerSocket agree".into()),
         "RealMemory" => Some("# Jobs use this much RealMemory: add any MemSpecLimit".into()),
         _ => LISTS
             .contains(&key)
@@ -128,30 +143,22 @@ fn plain(value: &str) -> Result<&str> {
     })
 }
 
-fn add_nodes(before: &Scenario, after: &Scenario, lines: &mut Vec<String>) -> Result<()> {
-    let named = before
-        .nodes
-        .iter()
-        .flat_map(|group| group_names(group).into_iter().map(move |name| (name, group)));
-    let mut old: FxHashMap<String, &NodeGroup> = named.collect();
-    for group in &after.nodes {
-        let nodes: Vec<_> =
-            group_names(group).into_iter().map(|name| (old.remove(&name), name)).collect();
+fn add_nodes(before: &Nodes, after: &Nodes, lines: &mut Vec<String>) -> Result<()> {
+    let named = before.iter().flat_map(|(group, names)| names.iter().map(|name| (name, *group)));
+    let mut old: FxHashMap<&String, &NodeGroup> = named.collect();
+    for (group, names) in after {
+        let nodes: Vec<_> = names.iter().map(|name| (old.remove(name), name)).collect();
         for alike in nodes.chunk_by(|a, b| a.0 == b.0) {
             let hosts = compress(&alike.iter().map(|(_, name)| name).collect::<Vec<_>>());
             let was = alike[0].0;
             let settings =
                 changed(&node_settings(was.unwrap_or(&NodeGroup::default())), node_settings(group));
             if was.is_none() {
-                lines.push(
-                    "# New nodes need gres.conf for their GPUs, and slurmctld restarted".into(),
-                );
-                lines.push(
-                    "# One that is listed as DOWN, DRAIN or FUTURE needs only its State changed"
-                        .into(),
-                );
-            } else if settings.iter().any(|(key, _)| *key == "Gres") {
-                lines.push("# Change gres.conf to match".into());
+                lines.extend(FOR_NEW_NODES.map(String::from));
+            } else if !settings.is_empty() {
+                lines.push("# If these nodes share a line with others, split it first".into());
+                let has_gres = settings.iter().any(|(key, _)| *key == "Gres");
+                lines.extend(has_gres.then(|| "# Change gres.conf to match".into()));
             }
             add_line(("NodeName", &hosts), was.is_none(), &settings, lines)?;
         }
@@ -251,10 +258,10 @@ fn scheduler_parameters(scenario: &Scenario) -> String {
     )
 }
 
-fn partition_settings(partition: &Partition, scenario: &Scenario) -> Settings {
+fn partition_settings(partition: &Partition, nodes: &Nodes) -> Settings {
     let nodes = partition.nodes.as_ref().map_or("ALL".to_owned(), |names| {
-        let groups = scenario.nodes.iter().filter(|group| names.contains(&group.name));
-        compress(&groups.flat_map(group_names).collect::<Vec<_>>())
+        let groups = nodes.iter().filter(|(group, _)| names.contains(&group.name));
+        compress(&groups.flat_map(|(_, hosts)| hosts).collect::<Vec<_>>())
     });
     let mut settings = vec![
         ("Nodes", nodes),

@@ -65,7 +65,7 @@ pub const FIELDS: [(&str, &[&str]); 26] = [
     ("cpus", &["alloccpus", "ncpus", "cpus", "numcpus", "numcpu", "cpunum", "cpucount", "cores", "numcores"]),
     ("gpus", &["gpus", "numgpus", "numgpu", "ngpus", "ngpu", "gpunum", "gpucount", "allocgpus", "gpusallocated", "reqgpus", "gpusrequested", "requestedgpus", "totalgpus", "gpu", "allocgres"]),
     ("gpu-type", &["gputype", "gpumodel"]),
-    ("memory", &["reqmem"]),
+    ("memory", &["reqmem", "memory", "mem"]),
     ("state", &["state", "status", "jobstate"]),
     ("requested-nodes", &["reqnodes"]),
     ("requested-cpus", &["reqcpus"]),
@@ -186,6 +186,9 @@ impl Mapping {
         }
         places[Field::Partition as usize]
             .take_if(|&mut (at, _)| header.keys[at] == "queue" && sample.is_all_numbers(at));
+        // A bare number could be in any unit.
+        places[Field::Memory as usize]
+            .take_if(|&mut (at, _)| header.keys[at] != "reqmem" && sample.is_all_numbers(at));
         Self { places }
     }
 

@@ -80,6 +80,7 @@ impl<'a> Requests<'a> {
             fit_gpus(&mut request, size.cpus, true, &setting);
         } else if size.nodes == 0 && size.cpus == 0 && size.gpus > 0 {
             fit_gpus(&mut request, size.gpus, false, &setting);
+            request.memory = memory(&request, size, None, &setting);
         } else {
             let got = Some(&shape.allocated).filter(|size| size.is_known());
             let asked = if shape.requested.is_known() { &shape.requested } else { size };

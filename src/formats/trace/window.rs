@@ -11,6 +11,8 @@ use crate::workload::{Array, Job, Outcome, Owner, PastUsage, Recorded, Request, 
 
 /// What Slurm plans with for a job that has no limit.
 const YEAR: Duration = Duration::days(365);
+/// How long past its limit a job may be recorded while Slurm ends it.
+const KILL_SECONDS: u32 = 300;
 /// Puts a job that was running when the simulation begins ahead of every waiting one.
 const ALREADY_RUNNING: i32 = -2_000_000_000;
 
@@ -62,6 +64,11 @@ pub fn missing(source: &TraceSource) -> Error {
     Error::new(cause).needing(Need::Trace(source.file.clone(), source.columns.clone()))
 }
 
+/// The 4 of `123_[5-99%4]`.
+fn throttle(task_range: &str) -> Option<u32> {
+    task_range.split_once('%')?.1.trim_end_matches(']').parse().ok().filter(|&most| most > 0)
+}
+
 struct Builder<'a> {
     trace: &'a Trace,
     scenario: &'a Scenario,
@@ -69,7 +76,7 @@ struct Builder<'a> {
     inference: Requests<'a>,
     requests: IndexSet<Request, FxBuildHasher>,
     request_of_shape: Vec<Option<u32>>,
-    arrays: IndexSet<&'a str, FxBuildHasher>,
+    arrays: IndexMap<&'a str, Array, FxBuildHasher>,
     /// Seconds held, by owner, request and the moment charged.
     history: IndexMap<(u32, u32, Time), f64, FxBuildHasher>,
 }
@@ -94,7 +101,7 @@ impl<'a> Builder<'a> {
             inference: Requests::new(trace, scenario),
             requests: IndexSet::default(),
             request_of_shape: vec![None; trace.shapes.len()],
-            arrays: IndexSet::default(),
+            arrays: IndexMap::default(),
             history: IndexMap::default(),
         }
     }
@@ -115,7 +122,7 @@ impl<'a> Builder<'a> {
         history.sort_by_key(|usage| usage.at);
         Workload {
             requests: self.requests.into_iter().collect(),
-            arrays: vec![Array::default(); self.arrays.len()],
+            arrays: self.arrays.into_values().collect(),
             history,
             ..self.workload
         }
@@ -148,14 +155,21 @@ impl<'a> Builder<'a> {
         }
         let (id, shape) = (trace.id(row), &trace.shapes[row.shape as usize]);
         let array = id.split_once('_').filter(|(array, _)| array.parse::<u64>().is_ok());
-        job.array = array.map(|(array, _)| self.arrays.insert_full(array).0 as u32);
+        let task_range = shape.task_range.map(|name| trace.name(name));
+        job.array = array.map(|(array, _)| {
+            let entry = self.arrays.entry(array);
+            let index = entry.index() as u32;
+            let array = entry.or_default();
+            array.throttle = task_range.and_then(throttle).or(array.throttle);
+            index
+        });
         self.workload.jobs.push(job);
         self.workload.recorded.push(Recorded {
             id: id.to_owned(),
             start,
             allocation: start.and_then(|_| self.allocation(&shape.allocated)),
             held: shape.options.held,
-            task_range: shape.task_range.map(|name| trace.name(name).into()),
+            task_range: task_range.map(Into::into),
         });
     }
 
@@ -166,7 +180,12 @@ impl<'a> Builder<'a> {
         });
         let submit = Time::from(row.submit) - self.workload.epoch;
         let time_limit = match row.time_limit {
-            Row::NO_LIMIT => self.longest_allowed(&self.requests[request as usize]),
+            Row::NO_LIMIT => self.longest_allowed(&self.requests[request as usize]).map(|limit| {
+                // Under a lowered MaxTime it must count as impossible, and not run on regardless.
+                let outruns = matches!(row.state, State::Ended(_) | State::Running)
+                    && row.elapsed.saturating_sub(limit.0) > KILL_SECONDS;
+                if outruns { Duration(row.elapsed).rounded_up_to_minutes() } else { limit }
+            }),
             Row::LIMIT_NOT_GIVEN if matches!(row.state, State::Pending | State::Running) => None,
             Row::LIMIT_NOT_GIVEN => Some(Duration(row.elapsed.max(1)).rounded_up_to_minutes()),
             seconds => Some(Duration(seconds).rounded_up_to_minutes()),

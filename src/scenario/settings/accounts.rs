@@ -13,7 +13,7 @@ macro_rules! limit {
         (
             |$scenario, $index| get_limit(&$limits, Limit::$limit, $scenario),
             |$scenario, $index, value| {
-                let tres = $scenario.main_tres();
+                let tres = ($scenario.main_tres(), $scenario.sole_gpu_type());
                 set_limit(&mut $limits, Limit::$limit, tres, value)
             },
         )
@@ -170,20 +170,25 @@ fn scale(limit: Limit) -> f64 {
 
 fn get_limit(limits: &Limits, limit: Limit, scenario: &Scenario) -> Value {
     let count = limits.get(&limit).and_then(|value| match value {
-        LimitValue::Count(count) => Some(count),
-        LimitValue::PerTres(counts) => counts.get(&scenario.main_tres()),
+        LimitValue::Count(count) => Some(*count),
+        LimitValue::PerTres(counts) => scenario.cap_in(counts),
     });
-    count.map(|count| *count as f64 * scale(limit)).to_value()
+    count.map(|count| count as f64 * scale(limit)).to_value()
 }
 
-fn set_limit(limits: &mut Limits, limit: Limit, tres: Tres, value: Value) {
+/// A limit that is written on the sole type of GPU stays written so.
+fn set_limit(limits: &mut Limits, limit: Limit, (main, typed): (Tres, Option<Tres>), value: Value) {
     let count = value.number().map(|number| (number / scale(limit)).ceil() as u64);
     let mut counts = match limits.remove(&limit) {
         Some(LimitValue::PerTres(counts)) => counts,
         _ => Default::default(),
     };
-    counts.remove(&tres);
-    counts.extend(count.map(|count| (tres, count)));
+    let typed = typed.filter(|tres| counts.contains_key(tres));
+    let main = Some(main).filter(|tres| typed.is_none() || counts.contains_key(tres));
+    for tres in [main, typed].into_iter().flatten() {
+        counts.remove(&tres);
+        counts.extend(count.map(|count| (tres, count)));
+    }
     let value = match limit.is_per_tres() {
         true => (!counts.is_empty()).then_some(LimitValue::PerTres(counts)),
         false => count.map(LimitValue::Count),
@@ -199,7 +204,7 @@ fn common_ceiling(scenario: &Scenario, _: usize) -> Value {
 }
 
 fn set_common_ceiling(scenario: &mut Scenario, _: usize, value: Value) {
-    let tres = scenario.main_tres();
+    let tres = (scenario.main_tres(), scenario.sole_gpu_type());
     for member in scenario.accounts.iter_mut().filter(|account| account.is_member()) {
         set_limit(&mut member.association.limits, Limit::GrpTRES, tres.clone(), value);
     }

@@ -56,7 +56,7 @@ pub const SETTINGS: &[Setting] = &[
     .help(
         "The charge for one CPU, GiB of memory, node or GPU. With no weights, jobs pay for CPUs.",
     ),
-    setting(Nodes, "Nodes", "{} nodes", (node_count, set_node_count))
+    setting(Nodes, "Nodes", "{} nodes", field!(|s, i| s.nodes[i].count))
         .each(Scope::NodeGroup)
         .unit(Unit::Count("nodes"))
         .slider(1.0, 64.0, 1.0)
@@ -111,14 +111,4 @@ fn set_billing_weight(scenario: &mut Scenario, index: usize, value: Value) {
         Some(weight) => weights.insert(tres, weight / scale),
         None => weights.remove(&tres),
     };
-}
-
-fn node_count(scenario: &Scenario, group: usize) -> Value {
-    scenario.nodes[group].count.to_value()
-}
-
-fn set_node_count(scenario: &mut Scenario, group: usize, value: Value) {
-    scenario.nodes[group].count = u32::from_value(value);
-    // The host list named the old number of nodes.
-    scenario.nodes[group].hosts.clear();
 }

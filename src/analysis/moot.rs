@@ -1,0 +1,63 @@
+//! Why a change may do less than it seems to, so that "nothing changes" is not read as "harmless".
+
+use rustc_hash::FxHashMap;
+
+use super::words::list;
+use crate::scenario::{Defaults, Limit, LimitValue, Scenario, Tres};
+
+/// One sentence for each cause.
+pub fn moot_changes(before: &Scenario, after: &Scenario) -> Vec<String> {
+    let mut sentences = overridden_defaults(before, after);
+    let old: FxHashMap<_, _> = all_limits(before).collect();
+    let changed: Vec<_> =
+        all_limits(after).filter(|(key, value)| old.get(key) != Some(value)).collect();
+    let has_typed = |(_, value): &(Key, &LimitValue)| match value {
+        LimitValue::PerTres(counts) => counts.keys().any(|tres| matches!(tres, Tres::GpuType(_))),
+        LimitValue::Count(_) => false,
+    };
+    if !changed.is_empty() && !after.scheduling.enforces_limits() {
+        sentences.push("No limit binds until AccountingStorageEnforce has limits.".into());
+    } else if after.sole_gpu_type().is_none() && changed.iter().any(has_typed) {
+        sentences
+            .push("A changed limit also caps single types of GPU, and those caps bind too.".into());
+    }
+    sentences
+}
+
+/// The changed defaults of the cluster that a partition does not follow.
+pub fn overridden_defaults(before: &Scenario, after: &Scenario) -> Vec<String> {
+    fn overridden<T: PartialEq>(
+        [before, after]: [&Scenario; 2],
+        name: &str,
+        of: fn(&Defaults) -> Option<T>,
+    ) -> Option<String> {
+        let own = after.partitions.iter().filter(|partition| of(&partition.defaults).is_some());
+        let own: Vec<_> = own.map(|partition| partition.name.clone()).collect();
+        (!own.is_empty() && of(&before.defaults) != of(&after.defaults)).then(|| {
+            format!("A partition's own {name} comes first, as in {}.", list(&own, "partition"))
+        })
+    }
+    let both = [before, after];
+    let all = [
+        overridden(both, "DefCpuPerGPU", |it| it.cpus_per_gpu),
+        overridden(both, "DefMemPerGPU", |it| it.memory_per_gpu_mib),
+        overridden(both, "default memory", |it| it.memory),
+        overridden(both, "MaxMemPerCPU", |it| it.max_memory_per_cpu_mib),
+    ];
+    all.into_iter().flatten().collect()
+}
+
+/// The account, if it is not a QOS's; the user or the QOS; and which limit.
+type Key<'a> = (&'a str, &'a str, Limit);
+
+fn all_limits(scenario: &Scenario) -> impl Iterator<Item = (Key<'_>, &LimitValue)> {
+    let of_accounts = scenario.accounts.iter().flat_map(|account| {
+        let users = account.users.iter().map(|user| (&*user.name, &user.association));
+        let all = users.chain([("", &account.association)]);
+        all.map(|(user, association)| (&*account.name, user, &association.limits))
+    });
+    let all = scenario.qos.iter().map(|qos| ("", &*qos.name, &qos.limits)).chain(of_accounts);
+    all.flat_map(|(account, name, limits)| {
+        limits.iter().map(move |(limit, value)| ((account, name, *limit), value))
+    })
+}
