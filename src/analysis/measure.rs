@@ -184,12 +184,19 @@ impl Ledger<'_> {
         ImpossibleJobs::merged(self.run.impossible.iter().filter_map(|(job, reason)| {
             let entry = self.entries.get(*job as usize)?;
             let owner = &workload.owners[workload.jobs[*job as usize].owner as usize];
-            (entry.impossible && entry.arrives_in(period)).then(|| ImpossibleJobs {
-                account: owner.account.clone(),
-                users: vec![owner.user.clone()],
-                reason: reason.to_string(),
-                jobs: 1,
-                gpu_hours: hours(entry.work()),
+            // A trace's earlier job counts if it really reached into the first period.
+            let is_carried_over = workload.recorded.get(*job as usize).is_some_and(|recorded| {
+                let end = recorded.start.unwrap_or(entry.queued.start) + entry.run_time;
+                period.start == 0 && entry.queued.start < 0 && end > 0
+            });
+            (entry.impossible && (entry.arrives_in(period) || is_carried_over)).then(|| {
+                ImpossibleJobs {
+                    account: owner.account.clone(),
+                    users: vec![owner.user.clone()],
+                    reason: reason.to_string(),
+                    jobs: 1,
+                    gpu_hours: hours(entry.work()),
+                }
             })
         }))
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::MAX_NODES;
 use super::error::quoted;
-use crate::scenario::Scenario;
+use crate::scenario::{NodeGroup, Scenario};
 
 /// Every name in the list, in the order written. A list of more than [`MAX_NODES`] is refused.
 pub fn expand(list: &str) -> Result<Vec<String>, String> {
@@ -47,20 +47,20 @@ pub fn compress<T: AsRef<str>>(names: &[T]) -> String {
 
 /// The name of every node, in node order.
 pub fn node_names(scenario: &Scenario) -> Vec<String> {
-    names_by_group(scenario).into_iter().flatten().collect()
+    names_by_group(&scenario.nodes).into_iter().flatten().collect()
 }
 
 /// Each group's own host names. Further nodes are numbered on from the highest such name in the
 /// cluster, since a gap may be a node that is down.
-pub fn names_by_group(scenario: &Scenario) -> Vec<Vec<String>> {
-    let listed = scenario.nodes.iter().map(|group| expand(&group.hosts).unwrap_or_default());
+pub fn names_by_group(groups: &[NodeGroup]) -> Vec<Vec<String>> {
+    let listed = groups.iter().map(|group| expand(&group.hosts).unwrap_or_default());
     let mut all: Vec<Vec<String>> = listed.collect();
     let mut highest = FxHashMap::<String, u64>::default();
     for (prefix, digits) in all.iter().flatten().map(|name| split_number(name)) {
         let known = highest.entry(prefix.into()).or_default();
         *known = digits.parse::<u32>().map_or(0, u64::from).max(*known);
     }
-    for (names, group) in all.iter_mut().zip(&scenario.nodes) {
+    for (names, group) in all.iter_mut().zip(groups) {
         let dash = if group.name.ends_with(|last: char| last.is_ascii_digit()) { "-" } else { "" };
         let (prefix, width) = match names.last().map(|name| split_number(name)) {
             Some((prefix, digits)) => (prefix.to_owned(), digits.len()),

@@ -193,7 +193,9 @@ fn unstarted_row(scheduler: &Scheduler, index: u32, id: String) -> Vec<String> {
     );
     cells.extend([
         length(Some(0)),
-        job.time_limit.map_or("Partition_Limit".into(), |limit| limit.to_string()),
+        job.time_limit
+            .filter(|_| !job.takes_longest)
+            .map_or("Partition_Limit".into(), |limit| limit.to_string()),
         request.nodes.to_string(),
         scheduler.requested_cpus(index).unwrap_or(0).to_string(),
         String::new(),

@@ -176,7 +176,11 @@ impl Sweep {
             .collect();
         let pairs = pairs(baseline, own);
         let effects = chosen_effects(&pairs, &chosen, self.points.len() * chosen.len());
-        let impossible: f64 = pairs.iter().map(|(_, after)| f64::from(after.jobs.impossible)).sum();
+        let impossible: f64 = pairs
+            .iter()
+            .flat_map(|(_, after)| &after.impossible)
+            .map(|it| f64::from(it.jobs))
+            .sum();
         SweepRow {
             settings: self.points[point].clone(),
             effects: effects.into_iter().flatten().collect(),

@@ -22,10 +22,13 @@ pub struct Workload {
 }
 
 impl Workload {
-    /// A trace's own, or a number from 1 in order of submission.
+    /// A trace's own, or a number from 1 in order of submission. One added to a trace is marked.
     pub fn job_id(&self, job: u32) -> String {
-        let recorded = self.recorded.get(job as usize).filter(|recorded| !recorded.id.is_empty());
-        recorded.map_or_else(|| (job + 1).to_string(), |recorded| recorded.id.clone())
+        match self.recorded.get(job as usize) {
+            Some(recorded) if recorded.id.is_empty() => format!("new{}", job + 1),
+            Some(recorded) => recorded.id.clone(),
+            None => (job + 1).to_string(),
+        }
     }
 }
 
@@ -47,6 +50,9 @@ pub struct Job {
     pub run_time: Duration,
     /// `None` takes the partition's default, and is cut off there.
     pub time_limit: Option<Duration>,
+    /// It was recorded with no limit, so it asks for no more than MaxTime and MaxWall allow. If that
+    /// is too short it asks for its run time: cutting it off would make the policy look better.
+    pub takes_longest: bool,
     /// Index into [`Workload::owners`].
     pub owner: u32,
     /// Index into [`Workload::requests`].

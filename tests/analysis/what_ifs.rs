@@ -1,5 +1,7 @@
 //! An administrator's questions about a small imported cluster, asked through the command.
 
+use std::collections::BTreeSet;
+
 use crate::commands::{json, printed, write};
 
 const NODES: &str = "AccountingStorageEnforce=limits
@@ -30,6 +32,11 @@ fn resizing_a_group_keeps_its_hosts_and_takes_no_other() {
         settings(&printed("export split.conf --set Nodes.a02=2")),
         ["# Remove the nodes a04"]
     );
+    printed("import split.conf --set Nodes.a02=4 -o grown.toml");
+    assert_eq!(
+        settings(&printed("export grown.toml --set Nodes.a01=2"))[0],
+        "NodeName=a06 CPUs=64 RealMemory=512000 Gres=gpu:a100:4"
+    );
     write("gaps.conf", "NodeName=n[1,3-4] CPUs=8\nPartitionName=all Nodes=ALL\n");
     assert_eq!(settings(&printed("export gaps.conf --set Nodes.n=5")), ["NodeName=n[5-6] CPUs=8"]);
 }
@@ -37,16 +44,21 @@ fn resizing_a_group_keeps_its_hosts_and_takes_no_other() {
 #[test]
 fn a_table_of_gpus_and_memory_keeps_the_memory() {
     write("memory.conf", NODES);
-    let row = |gpus| format!("ann,{MONDAY},3600,{gpus},32G\n");
-    write(
-        "memory.csv",
-        &format!("user,submit_time,duration,num_gpus,memory\n{}{}", row(1), row(8)),
-    );
-    assert_eq!(printed("sacct memory.conf memory.csv").matches("mem=32G").count(), 2);
+    for (column, cell, choice) in
+        [("memory", "32G", ""), ("mem_gb", "32", ""), ("ram", "32", " --column memory=ram:GiB")]
+    {
+        let rows = [1, 8].map(|gpus| format!("ann,{MONDAY},3600,{gpus},{cell}\n")).concat();
+        write("memory.csv", &format!("user,submit_time,duration,num_gpus,{column}\n{rows}"));
+        assert_eq!(
+            printed(&format!("sacct memory.conf memory.csv{choice}")).matches("mem=32G").count(),
+            2,
+            "{column}"
+        );
+    }
 }
 
 #[test]
-fn a_job_with_no_limit_of_its_own_cannot_outrun_a_lowered_max_time() {
+fn a_job_with_no_limit_of_its_own_cannot_outrun_a_lowered_limit() {
     write("long.conf", NODES);
     for limit in ["Partition_Limit", "UNLIMITED"] {
         let tres = "cpu=8,gres/gpu=4,node=1";
@@ -54,10 +66,12 @@ fn a_job_with_no_limit_of_its_own_cannot_outrun_a_lowered_max_time() {
             "1|ann|lab|gpu|{MONDAY}|{MONDAY}|2027-01-04T10:00:00|10:00:00|{limit}|{tres}|{tres}|COMPLETED\n"
         );
         write("long.txt", &format!("{HEADER}{row}"));
-        let impossible = |hours| {
-            json(&format!("run long.conf long.txt --json --set MaxTime.gpu={hours}h"))["jobs"]["impossible"].clone()
-        };
-        assert_eq!([impossible(10), impossible(9)], [0, 1]);
+        for key in ["MaxTime.gpu", "MaxWall"] {
+            let figures =
+                |hours| json(&format!("run long.conf long.txt --json --set {key}={hours}h"));
+            assert_eq!(figures(10)["accounts"][0]["gpu_hours"], 40.0);
+            assert_eq!(figures(9)["jobs"]["impossible"], 1);
+        }
     }
 }
 
@@ -73,6 +87,27 @@ fn a_waiting_array_keeps_its_throttle_and_lists_each_task() {
     assert_eq!(printed("sacct array.conf array.txt").matches("\n5_").count(), 10);
     let queue = printed("squeue array.conf array.txt --at 2027-01-04T00:30:00");
     assert_eq!(["RUNNING", "PENDING"].map(|state| queue.matches(state).count()), [2, 8]);
+}
+
+#[test]
+fn a_job_that_was_running_when_the_period_began_is_named_if_it_becomes_impossible() {
+    write("edge.conf", NODES);
+    let row = |id, gpus, from: &str, to: &str| {
+        let tres = format!("cpu=8,gres/gpu={gpus},mem=1G,node=1");
+        format!(
+            "{id}|ann|lab|gpu|2027-01-{from}:00:00|2027-01-{from}:00:00|2027-01-{to}:00:00|04:00:00|04:00:00|{tres}|{tres}|COMPLETED\n"
+        )
+    };
+    let rows =
+        [row(1, 4, "04T00", "04T04"), row(2, 4, "04T22", "05T02"), row(3, 1, "05T08", "05T12")];
+    write("edge.txt", &format!("{HEADER}{}", rows.concat()));
+    let said = printed("run edge.conf edge.txt --from 2027-01-05 --days 1 --set GrpTRES.lab=2");
+    // It had two hours left, on four GPUs.
+    assert!(said.contains("Can never start: 1 job (8 GPU-hours)"), "{said}");
+
+    let doubled = printed("sacct edge.conf edge.txt --set Load=2");
+    let ids: BTreeSet<_> = doubled.lines().skip(1).map(|line| line.split('|').next()).collect();
+    assert_eq!(ids.len(), 6, "{doubled}");
 }
 
 const TYPED: &str = "Cluster - 'tern'

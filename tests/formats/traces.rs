@@ -296,3 +296,10 @@ fn a_job_that_ran_with_no_allocation_recorded_has_the_size_that_it_asked_for() {
     assert_eq!(read.requests[job.request as usize].gpu_count(), 2);
     assert_refused(&[&format!("{header}\n1|ann|{times}|60 minutes|||COMPLETED")], "has a size");
 }
+
+#[test]
+fn a_column_that_names_its_unit_of_memory_must_hold_amounts() {
+    let table =
+        "user,submit_time,duration,num_gpus,mem_gb\nann,2027-01-04 00:00:00,60,1,about 32\n";
+    assert_refused(&[table], "is not an amount of memory");
+}

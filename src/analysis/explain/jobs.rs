@@ -71,8 +71,11 @@ impl Labeller {
         let submitted = &workload.jobs[job as usize];
         let request = &workload.requests[submitted.request as usize];
         let mut partitions = 0..scheduler.scenario().partitions.len() as u32;
-        let limit = (submitted.time_limit.map(|limit| limit.seconds()))
-            .or_else(|| partitions.find_map(|partition| scheduler.time_limit_of(job, partition)));
+        let limit = (submitted
+            .time_limit
+            .filter(|_| !submitted.takes_longest)
+            .map(|limit| limit.seconds()))
+        .or_else(|| partitions.find_map(|partition| scheduler.time_limit_of(job, partition)));
         JobLabel {
             job,
             id: workload.job_id(job),

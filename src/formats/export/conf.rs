@@ -79,8 +79,8 @@ pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
     for sentence in overridden_defaults(before, after) {
         lines.push(format!("# {}", sentence.replace(char::is_control, " ")));
     }
-    let [old_nodes, nodes] =
-        [before, after].map(|it| it.nodes.iter().zip(names_by_group(it)).collect::<Vec<_>>());
+    let old_nodes: Vec<_> = before.nodes.iter().zip(names_by_group(&before.nodes)).collect();
+    let nodes: Vec<_> = after.nodes.iter().zip(names_kept_from(&old_nodes, &after.nodes)).collect();
     add_nodes(&old_nodes, &nodes, &mut lines)?;
     for partition in &after.partitions {
         let old = before.partitions.iter().find(|old| old.name == partition.name);
@@ -141,6 +141,17 @@ fn plain(value: &str) -> Result<&str> {
             quoted(value)
         ))
     })
+}
+
+/// A name that was made up for a group's node stays with that group, however the others grow.
+fn names_kept_from(before: &Nodes, groups: &[NodeGroup]) -> Vec<Vec<String>> {
+    let old: FxHashMap<_, _> =
+        before.iter().map(|(it, names)| ((&it.name, &it.hosts), names)).collect();
+    let pinned = |group: &NodeGroup| match old.get(&(&group.name, &group.hosts)) {
+        Some(names) => NodeGroup { hosts: compress(names), ..group.clone() },
+        None => group.clone(),
+    };
+    names_by_group(&groups.iter().map(pinned).collect::<Vec<_>>())
 }
 
 fn add_nodes(before: &Nodes, after: &Nodes, lines: &mut Vec<String>) -> Result<()> {

@@ -84,11 +84,14 @@ const UNITS: [(i64, &[&str]); 3] = [
     (HOUR, &["h", "hr", "hrs", "hours"]),
 ];
 
+/// In MiB. Slurm's GB is a GiB too.
+const MEMORY_UNITS: [(i64, &[&str]); 2] = [(1, &["mb", "mib"]), (1024, &["gb", "gib"])];
+
 pub fn is_column(key: &str) -> bool {
     FIELDS.iter().any(|(_, keys)| keys.iter().any(|known| unit_after(key, known).is_some()))
 }
 
-/// Where each field is, and the seconds in a bare number there if the header or the person says.
+/// Where each field is, and the seconds or MiB in a bare number there if the header or the person says.
 #[derive(Clone, Debug, Default)]
 pub struct Mapping {
     places: [Option<(usize, Option<i64>)>; FIELDS.len()],
@@ -114,13 +117,18 @@ impl Mapping {
                 let names: Vec<&str> = FIELDS.iter().map(|(name, _)| *name).collect();
                 return Err(ask(format!("{} is not one of {}", quoted(field), names.join(", "))));
             };
-            let (column, unit) = match choice.rsplit_once(':').map(|(it, by)| (it, unit(by))) {
+            let units: &[_] = if field == Field::Memory as usize { &MEMORY_UNITS } else { &UNITS };
+            let named = choice.rsplit_once(':').map(|(it, by)| (it, unit(units, &key(by))));
+            let (column, unit) = match named {
                 Some((column, Some(unit))) => (column, Some(unit)),
                 _ => (choice.as_str(), None),
             };
             mapping.places[field] = match header.position(&[&key(column)]) {
                 _ if column.is_empty() => None,
-                Some(position) => Some((position, unit)),
+                Some(at) => {
+                    let by_name = mapping.places[field].filter(|(found, _)| *found == at);
+                    Some((at, unit.or(by_name.and_then(|(_, unit)| unit))))
+                }
                 None => return Err(ask(format!("no column is named {}", quoted(column)))),
             };
         }
@@ -187,8 +195,9 @@ impl Mapping {
         places[Field::Partition as usize]
             .take_if(|&mut (at, _)| header.keys[at] == "queue" && sample.is_all_numbers(at));
         // A bare number could be in any unit.
-        places[Field::Memory as usize]
-            .take_if(|&mut (at, _)| header.keys[at] != "reqmem" && sample.is_all_numbers(at));
+        places[Field::Memory as usize].take_if(|&mut (at, unit)| {
+            unit.is_none() && header.keys[at] != "reqmem" && sample.is_all_numbers(at)
+        });
         Self { places }
     }
 
@@ -217,20 +226,21 @@ impl Mapping {
     }
 }
 
-fn unit(word: &str) -> Option<i64> {
-    UNITS.iter().find(|(_, words)| words.contains(&word)).map(|(seconds, _)| *seconds)
+fn unit(units: &[(i64, &[&str])], word: &str) -> Option<i64> {
+    units.iter().find(|(_, words)| words.contains(&word)).map(|(size, _)| *size)
 }
 
 /// Whether the key is the known one, and with which unit after it, as in `runtime_minutes`.
 fn unit_after(key: &str, known: &str) -> Option<Option<i64>> {
-    let is_time = |field: Field| FIELDS[field as usize].1.contains(&known);
+    let is_of = |field: Field| FIELDS[field as usize].1.contains(&known);
     match key.strip_prefix(known)? {
         "" if known == "elapsedraw" => Some(Some(1)),
         "" if known == "timelimitraw" => Some(Some(MINUTE)),
         "" => Some(None),
-        rest if [Field::Submit, Field::Elapsed, Field::TimeLimit].into_iter().any(is_time) => {
-            unit(rest.strip_prefix("in").unwrap_or(rest)).map(Some)
+        rest if [Field::Submit, Field::Elapsed, Field::TimeLimit].into_iter().any(is_of) => {
+            unit(&UNITS, rest.strip_prefix("in").unwrap_or(rest)).map(Some)
         }
+        rest if is_of(Field::Memory) => unit(&MEMORY_UNITS, rest).map(Some),
         _ => None,
     }
 }

@@ -25,9 +25,10 @@ const FREE_TEXT: [&str; 9] = [
     "name",
 ];
 #[rustfmt::skip]
-const NUMBERS: [Field; 12] = [
+const NUMBERS: [Field; 13] = [
     Field::Submit, Field::Eligible, Field::Start, Field::End, Field::Elapsed, Field::TimeLimit,
     Field::Nodes, Field::Cpus, Field::Gpus, Field::RequestedNodes, Field::RequestedCpus, Field::Gres,
+    Field::Memory,
 ];
 const MAX_LINES_IN_A_ROW: u32 = 200;
 const MAX_EXTRA_CELLS: usize = 200;

@@ -132,7 +132,7 @@ impl RowReader {
         self.last_job_has_user = !values.get(Field::User).is_empty();
         self.last_job_has_own_fields = values.has_any(&OF_JOBS_ONLY);
         self.tally.check_cluster(values.get(Field::Cluster))?;
-        let mut shape = read_shape(&values, trace)?;
+        let mut shape = read_shape(&values, self.mapping.unit(Field::Memory), trace)?;
         shape.task_range = id.contains("_[").then(|| trace.intern(id));
         let Some(mut row) = self.read_times(&values, &shape)? else {
             self.tally.dropped += 1;

@@ -7,7 +7,7 @@ use super::row::{Result, Values, is_missing};
 use super::store::{Shape, Size, Trace};
 use super::submit_line;
 use crate::formats::error::quoted;
-use crate::formats::numbers::number;
+use crate::formats::numbers::{decimal, not_a, number};
 use crate::formats::{Notes, commands, tres_list};
 use crate::scenario::Tres;
 
@@ -15,7 +15,7 @@ pub fn lower_case(text: &str) -> Cow<'_, str> {
     if text.chars().any(char::is_uppercase) { text.to_lowercase().into() } else { text.into() }
 }
 
-pub fn read_shape(values: &Values, trace: &mut Trace) -> Result<Shape> {
+pub fn read_shape(values: &Values, memory_unit: Option<i64>, trace: &mut Trace) -> Result<Shape> {
     let mut tres = |field| {
         Ok::<_, String>(values.read(field, |text| read_size(text, trace))?.unwrap_or_default())
     };
@@ -42,7 +42,13 @@ pub fn read_shape(values: &Values, trace: &mut Trace) -> Result<Shape> {
     let size =
         if allocated.is_known() || !requested.is_known() { &mut allocated } else { &mut requested };
     if size.memory_mib == 0 && values.get(Field::RequestedTres).is_empty() {
-        size.memory_mib = requested_memory(values.get(Field::Memory), size).unwrap_or(0);
+        let read = |text: &str| match (memory_unit, decimal(text), requested_memory(text, size)) {
+            (Some(mib), Some(count), _) => Ok((count * mib as f64).ceil() as u64),
+            (Some(_), None, None) => Err(not_a("an amount of memory", text)),
+            // ReqMem has oddities such as "0?".
+            (.., mib) => Ok(mib.unwrap_or(0)),
+        };
+        size.memory_mib = values.read(Field::Memory, read)?.unwrap_or(0);
     }
     if size.gpus == 0 {
         let (total, gpu_type) = read_gpus(values, size.nodes.max(1), &mut trace.notes)?;

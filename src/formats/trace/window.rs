@@ -11,8 +11,6 @@ use crate::workload::{Array, Job, Outcome, Owner, PastUsage, Recorded, Request, 
 
 /// What Slurm plans with for a job that has no limit.
 const YEAR: Duration = Duration::days(365);
-/// How long past its limit a job may be recorded while Slurm ends it.
-const KILL_SECONDS: u32 = 300;
 /// Puts a job that was running when the simulation begins ahead of every waiting one.
 const ALREADY_RUNNING: i32 = -2_000_000_000;
 
@@ -180,12 +178,7 @@ impl<'a> Builder<'a> {
         });
         let submit = Time::from(row.submit) - self.workload.epoch;
         let time_limit = match row.time_limit {
-            Row::NO_LIMIT => self.longest_allowed(&self.requests[request as usize]).map(|limit| {
-                // Under a lowered MaxTime it must count as impossible, and not run on regardless.
-                let outruns = matches!(row.state, State::Ended(_) | State::Running)
-                    && row.elapsed.saturating_sub(limit.0) > KILL_SECONDS;
-                if outruns { Duration(row.elapsed).rounded_up_to_minutes() } else { limit }
-            }),
+            Row::NO_LIMIT => self.longest_allowed(&self.requests[request as usize]),
             Row::LIMIT_NOT_GIVEN if matches!(row.state, State::Pending | State::Running) => None,
             Row::LIMIT_NOT_GIVEN => Some(Duration(row.elapsed.max(1)).rounded_up_to_minutes()),
             seconds => Some(Duration(seconds).rounded_up_to_minutes()),
@@ -208,6 +201,7 @@ impl<'a> Builder<'a> {
                 .then(|| submit + Time::from(row.elapsed)),
             run_time,
             time_limit,
+            takes_longest: row.time_limit == Row::NO_LIMIT && matches!(row.state, State::Ended(_)),
             owner: row.owner,
             request,
             array: None,

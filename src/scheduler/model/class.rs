@@ -32,6 +32,8 @@ pub struct Class {
     pub terms: FixedTerms,
     /// In seconds.
     pub default_time_limit: u32,
+    /// The lower of MaxWall and MaxTime.
+    pub longest: Option<Duration>,
     /// The partition's MaxTime, unless the QOS lifts it.
     pub max_time: Option<Duration>,
     /// Why the partition will never start it, time limits aside.
@@ -237,6 +239,7 @@ impl<'a> Classes<'a> {
                 .default_time
                 .or(longest)
                 .map_or(UNLIMITED as u32, rounded_limit),
+            longest,
             max_time,
             clear_up_to: if barred.is_none() && passes_alone { longest_limit } else { 0 },
             barred,

@@ -67,6 +67,16 @@ struct Submitted {
     time_limit: u32,
 }
 
+fn own_time_limit(job: &Job, longest: Option<Duration>) -> Option<Duration> {
+    /// How long past its limit a job may be recorded while Slurm ends it.
+    const KILL_SECONDS: u32 = 300;
+    if !job.takes_longest {
+        return job.time_limit;
+    }
+    let limit = job.time_limit.into_iter().chain(longest).min()?;
+    Some(if job.run_time.0.saturating_sub(limit.0) > KILL_SECONDS { job.run_time } else { limit })
+}
+
 impl Model {
     pub fn new(scenario: &Scenario, workload: Arc<Workload>) -> Self {
         let cluster = Cluster::new(scenario);
@@ -78,10 +88,12 @@ impl Model {
         for alike in workload.jobs.chunk_by(|one, other| key(one) == key(other)) {
             let submission = classes.submission(alike[0].owner, alike[0].request, alike[0].array);
             let accepted = classes.submissions.items[submission as usize].as_ref();
+            let first_class = accepted.map_or(u32::MAX, |classes| classes.start);
+            let longest = classes.classes.get(first_class as usize).and_then(|it| it.longest);
             jobs.extend(alike.iter().map(|job| Submitted {
                 submission,
-                first_class: accepted.map_or(u32::MAX, |classes| classes.start),
-                time_limit: job.time_limit.map_or(0, rounded_limit),
+                first_class,
+                time_limit: own_time_limit(job, longest).map_or(0, rounded_limit),
             }));
         }
         let history_rates =
