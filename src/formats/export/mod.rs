@@ -1,6 +1,7 @@
 //! The difference between two scenarios, as `slurm.conf` lines and `sacctmgr` commands.
 
 mod conf;
+mod nodes;
 mod sacctmgr;
 
 use std::fmt;
