@@ -58,6 +58,10 @@ fn opens_the_first_format() {
     // As a browser keeps that trace. The bytes have no field names, so a moved field would break them.
     let stored = Trace::from_bytes(include_bytes!("../fixtures/format-1-trace.stored")).unwrap();
     assert_eq!(stored.workload(&replay.scenario).unwrap(), crate::workload(&replay));
+    // Since model 1, only the reading of traces has changed.
+    let warns =
+        |scenario| Document { model: 1, ..Document::new(scenario) }.model_warning().is_some();
+    assert_eq!([scenario, replay.scenario].map(warns), [false, true]);
 }
 
 #[test]
