@@ -25,12 +25,13 @@ fn resizing_a_group_keeps_its_hosts_and_takes_no_other() {
         settings(&printed("export split.conf --set Nodes.a01=3")),
         [
             "NodeName=a[05-06] CPUs=64 RealMemory=512000 Gres=gpu:a100:4",
+            "PartitionName=gpu Nodes=a[01,05-06,02-04]",
             "PartitionName=debug Nodes=a[01,05-06]"
         ]
     );
     assert_eq!(
         settings(&printed("export split.conf --set Nodes.a02=2")),
-        ["# Remove the nodes a04"]
+        ["# Remove the nodes a04", "PartitionName=gpu Nodes=a[01-03]"]
     );
     printed("import split.conf --set Nodes.a02=4 -o grown.toml");
     assert_eq!(
@@ -38,7 +39,10 @@ fn resizing_a_group_keeps_its_hosts_and_takes_no_other() {
         "NodeName=a06 CPUs=64 RealMemory=512000 Gres=gpu:a100:4"
     );
     write("gaps.conf", "NodeName=n[1,3-4] CPUs=8\nPartitionName=all Nodes=ALL\n");
-    assert_eq!(settings(&printed("export gaps.conf --set Nodes.n=5")), ["NodeName=n[5-6] CPUs=8"]);
+    assert_eq!(
+        settings(&printed("export gaps.conf --set Nodes.n=5")),
+        ["NodeName=n[5-6] CPUs=8", "PartitionName=all Nodes=n[1,3-6]"]
+    );
 }
 
 #[test]

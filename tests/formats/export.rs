@@ -33,7 +33,9 @@ fn exports_only_what_changed() {
     assert_eq!(changes.commands, ["sacctmgr -i modify account where name=birch set Fairshare=20"]);
     let lines: Vec<&String> = changes.conf.iter().filter(|line| !line.starts_with('#')).collect();
     let nodes = "NodeName=h200-[07-08] CPUs=96 RealMemory=2048000 Gres=gpu:h200:8";
-    assert_eq!(lines, ["PriorityDecayHalfLife=00:00:00", "PriorityUsageResetPeriod=NONE", nodes]);
+    let (half_life, reset) = ("PriorityDecayHalfLife=00:00:00", "PriorityUsageResetPeriod=NONE");
+    let partition = "PartitionName=alpha Nodes=h100-[01-18],h200-[01-08]";
+    assert_eq!(lines, [half_life, reset, nodes, partition]);
     assert_eq!(export(&before, &before).unwrap(), Default::default());
 }
 
@@ -65,13 +67,19 @@ fn exported(files: &[&str], settings: &[(&str, &str)]) -> Result<String, String>
     export(&before, &after).map(|it| it.to_string()).map_err(|error| error.to_string())
 }
 
+fn settings(export: &str) -> Vec<&str> {
+    export.lines().filter(|line| !line.starts_with('#')).collect()
+}
+
 const NODES: &str = "NodeName=n1 CPUs=8\nPartitionName=p Nodes=ALL";
 
 #[test]
 fn preemption_is_exported_only_as_a_pair_that_slurm_starts_with() {
     let on = format!("PreemptType=preempt/qos\nPreemptMode=REQUEUE\n{NODES}");
-    let text = exported(&[&on], &[("PreemptType", "none")]).unwrap();
-    assert!(text.contains("PreemptType=preempt/none\nPreemptMode=OFF"), "{text}");
+    for conf in [&on, &on.replace("REQUEUE", "SUSPEND,GANG")] {
+        let text = exported(&[conf], &[("PreemptType", "none")]).unwrap();
+        assert_eq!(settings(&text), ["PreemptType=preempt/none", "PreemptMode=OFF"]);
+    }
     assert!(exported(&[&on], &[("PreemptMode", "off")]).unwrap_err().contains("does not start"));
     assert!(!exported(&[NODES], &[("PreemptMode", "requeue")]).unwrap().contains("REQUEUE"));
 }
@@ -94,4 +102,37 @@ fn accounts_laid_over_a_preset_are_changed_in_their_own_cluster_only() {
     let mut after = before.clone();
     after.set("Fairshare.lab", "3").unwrap();
     assert!(export(&before, &after).unwrap().to_string().contains("name=lab cluster=hpc"));
+}
+
+#[test]
+fn a_partition_that_lists_every_node_follows_their_number() {
+    let conf = "NodeName=n[1-2] CPUs=8\nPartitionName=p Nodes=n[1-2]";
+    let grown = exported(&[conf], &[("Nodes.n", "3")]).unwrap();
+    assert_eq!(settings(&grown), ["NodeName=n3 CPUs=8", "PartitionName=p Nodes=n[1-3]"]);
+    let shrunk = exported(&[conf], &[("Nodes.n", "1")]).unwrap();
+    assert_eq!(settings(&shrunk), ["PartitionName=p Nodes=n1"]);
+}
+
+#[test]
+fn a_setting_of_the_whole_cluster_moves_to_the_partitions_that_keep_it() {
+    let selection = "SelectType=select/linear\nSelectTypeParameters=CR_LLN";
+    let before = read(&[&format!("{selection}\n{NODES}\nPartitionName=q Nodes=ALL")]).scenario;
+    let mut after = before.clone();
+    (after.partitions[0].exclusive, after.partitions[1].lln) = (false, false);
+    let text = export(&before, &after).unwrap().to_string();
+    assert!(text.contains("CR_LLN out of"), "{text}");
+    assert_eq!(
+        settings(&text),
+        [
+            "SelectType=select/cons_tres",
+            "PartitionName=p OverSubscribe=NO LLN=YES",
+            "PartitionName=q OverSubscribe=EXCLUSIVE LLN=NO"
+        ]
+    );
+}
+
+#[test]
+fn a_tier_that_slurm_cannot_hold_is_not_exported() {
+    assert!(exported(&[NODES], &[("PriorityTier.p", "65533")]).is_ok());
+    assert!(exported(&[NODES], &[("PriorityTier.p", "65534")]).unwrap_err().contains("65533"));
 }

@@ -2,24 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::nodes::{Nodes, add_nodes, names_kept_from};
+use super::nodes::{add_nodes, names_kept_from};
+use super::partitions::add_partitions;
 use super::{Settings, changed, joined, text, word};
 use crate::analysis::overridden_defaults;
 use crate::formats::conf::SCHEDULER_NUMBERS;
 use crate::formats::error::quoted;
-use crate::formats::host_list::{compress, names_by_group};
+use crate::formats::host_list::names_by_group;
 use crate::formats::{Error, Result};
 use crate::scenario::{
-    Algorithm, Defaults, LimitValue, Memory, Partition, PreemptMode, PreemptType, Preemption,
-    Scenario, Scheduling, Tres,
+    Algorithm, Defaults, LimitValue, Memory, PreemptMode, PreemptType, Preemption, Scenario,
+    Scheduling, Tres,
 };
 
 /// A site's own line may hold items that are not modelled.
-const LISTS: [&str; 7] = [
+const LISTS: [&str; 6] = [
     "SchedulerParameters",
     "PriorityFlags",
     "PriorityWeightTRES",
-    "SelectTypeParameters",
     "AccountingStorageEnforce",
     "TRESBillingWeights",
     "Gres",
@@ -39,6 +39,11 @@ pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
     let has = |key: &str| settings.iter().any(|(known, _)| *known == key);
     if after.priority.half_life.0 == 0 && has("PriorityDecayHalfLife") && !has(RESET) {
         settings.push((RESET, word(after.priority.reset_period)));
+    }
+    // SUSPEND is read as OFF, and does not go with every type.
+    if settings.iter().any(|(key, _)| *key == "PreemptType") {
+        settings.retain(|(key, _)| *key != "PreemptMode");
+        settings.extend(cluster_settings(after).into_iter().filter(|it| it.0 == "PreemptMode"));
     }
     // Weights that priority/basic ignores may still stand in the file.
     if settings.iter().any(|(_, value)| value == "priority/multifactor") {
@@ -71,18 +76,7 @@ pub fn lines(before: &Scenario, after: &Scenario) -> Result<Vec<String>> {
     let old_nodes: Vec<_> = before.nodes.iter().zip(names_by_group(&before.nodes)).collect();
     let nodes: Vec<_> = after.nodes.iter().zip(names_kept_from(&old_nodes, &after.nodes)).collect();
     add_nodes(&old_nodes, &nodes, &mut lines)?;
-    for partition in &after.partitions {
-        let old = before.partitions.iter().find(|old| old.name == partition.name);
-        let blank = Partition { nodes: Some(Vec::new()), ..Partition::default() };
-        let old_settings = partition_settings(old.unwrap_or(&blank), &old_nodes);
-        let settings = changed(&old_settings, partition_settings(partition, &nodes));
-        add_line(("PartitionName", &partition.name), old.is_none(), &settings, &mut lines)?;
-    }
-    for old in &before.partitions {
-        if after.partitions.iter().all(|partition| partition.name != old.name) {
-            lines.push(format!("# Remove the line PartitionName={}", plain(&old.name)?));
-        }
-    }
+    add_partitions((before, &old_nodes), (after, &nodes), &mut lines)?;
     Ok(lines)
 }
 
@@ -91,6 +85,9 @@ fn reminder(key: &str) -> Option<String> {
     match key {
         "CPUs" => Some("# Jobs use this many CPUs: add any CoreSpecCount or CpuSpecList, and make Sockets and CoresPerSocket agree".into()),
         "RealMemory" => Some("# Jobs use this much RealMemory: add any MemSpecLimit".into()),
+        "Nodes" => Some("# Keep any of its nodes that are out of service. Nodes=ALL can stay".into()),
+        "PreemptMode" => Some("# Keep GANG if your PreemptMode has it".into()),
+        "SelectTypeParameters" => Some("# Keep your CR_CPU or CR_Socket in place of CR_Core, and any other item".into()),
         _ => LISTS
             .contains(&key)
             .then(|| format!("# Keep the items of your {key} that the import did not use")),
@@ -110,6 +107,7 @@ pub fn add_line(
     lines.extend(settings.iter().filter(|_| !is_new).filter_map(|(key, _)| reminder(key)));
     if !unset.is_empty() {
         lines.push(format!("# Remove {} from {start}", joined(unset.iter().map(|(key, _)| key))));
+        lines.push(format!("# What {key}=DEFAULT gives must move to the other lines"));
     }
     if is_new || !set.is_empty() {
         lines.push(
@@ -206,37 +204,7 @@ fn scheduler_parameters(scenario: &Scenario) -> String {
     )
 }
 
-fn partition_settings(partition: &Partition, nodes: &Nodes) -> Settings {
-    let nodes = partition.nodes.as_ref().map_or("ALL".to_owned(), |names| {
-        let groups = nodes.iter().filter(|(group, _)| names.contains(&group.name));
-        compress(&groups.flat_map(|(_, hosts)| hosts).collect::<Vec<_>>())
-    });
-    let mut settings = vec![
-        ("Nodes", nodes),
-        ("Default", yes_or_no(partition.default)),
-        ("State", if partition.down { "DOWN" } else { "UP" }.to_owned()),
-        ("MaxTime", partition.max_time.map_or("UNLIMITED".to_owned(), String::from)),
-        ("DefaultTime", text(partition.default_time)),
-        ("MinNodes", partition.min_nodes.to_string()),
-        ("MaxNodes", text(partition.max_nodes)),
-        ("PriorityTier", partition.priority_tier.to_string()),
-        ("PriorityJobFactor", partition.priority_job_factor.to_string()),
-        ("QOS", text(partition.qos.as_ref())),
-        ("AllowAccounts", joined(&partition.allow_accounts)),
-        ("DenyAccounts", joined(&partition.deny_accounts)),
-        ("AllowQos", joined(&partition.allow_qos)),
-        ("DenyQos", joined(&partition.deny_qos)),
-        ("TRESBillingWeights", weights(&partition.billing_weights)),
-        ("OverSubscribe", if partition.exclusive { "EXCLUSIVE" } else { "NO" }.to_owned()),
-        ("LLN", yes_or_no(partition.lln)),
-        ("PreemptMode", text(partition.preempt_mode.map(word))),
-        ("GraceTime", partition.grace_time.to_string()),
-    ];
-    settings.extend(default_settings(partition.defaults));
-    settings
-}
-
-fn default_settings(defaults: Defaults) -> Settings {
+pub fn default_settings(defaults: Defaults) -> Settings {
     let (per_cpu, per_node) = match defaults.memory {
         Some(Memory::PerCpu(mib)) => (Some(mib), None),
         Some(Memory::PerNode(mib)) => (None, Some(mib)),
@@ -251,7 +219,7 @@ fn default_settings(defaults: Defaults) -> Settings {
     ]
 }
 
-fn weights(weights: &BTreeMap<Tres, f64>) -> String {
+pub fn weights(weights: &BTreeMap<Tres, f64>) -> String {
     joined(weights.iter().map(|(tres, weight)| match tres {
         Tres::Mem => format!("mem={}G", weight * 1024.0),
         _ => format!("{tres}={weight}"),
@@ -277,6 +245,6 @@ fn gpu_tres(scenario: &Scenario) -> BTreeSet<&Tres> {
     all.filter(|tres| **tres >= Tres::Gpu).collect()
 }
 
-fn yes_or_no(is_set: bool) -> String {
+pub fn yes_or_no(is_set: bool) -> String {
     if is_set { "YES" } else { "NO" }.to_owned()
 }

@@ -2,6 +2,7 @@
 
 mod conf;
 mod nodes;
+mod partitions;
 mod sacctmgr;
 
 use std::fmt;
