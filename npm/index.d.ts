@@ -17,7 +17,8 @@ export interface Scenario {
   scheduling: Section;
   preemption: Section;
   defaults?: Section;
-  nodes: (Section & { name: string; count: number; cpus: number; gpus?: number; gpu_type?: string })[];
+  /** A new group runs jobs only if it has their memory, and a partition has it. */
+  nodes: (Section & { name: string; count: number; cpus: number; memory_mib: number; gpus?: number; gpu_type?: string })[];
   partitions: (Section & { name: string })[];
   qos: (Section & { name: string })[];
   accounts: (Section & { name: string; parent?: string; Fairshare?: number | "parent"; users?: (Section & { name: string })[] })[];
@@ -33,6 +34,8 @@ export interface Waits {
   gpu_weighted_mean: number;
   p95: number;
   median: number;
+  /** How many jobs fall in each band of waits. */
+  distribution: number[];
 }
 
 export interface JobCounts {
@@ -67,25 +70,44 @@ export interface IdleCauses<T> {
   fragments: T;
 }
 
+export interface ImpossibleJobs {
+  account: string;
+  users: string[];
+  reason: string;
+  jobs: number;
+  gpu_hours: number;
+}
+
 export interface Figures {
   unit: "GPU" | "CPU";
   jobs: JobCounts;
   /** From 0 to 1. */
   utilization: number;
+  gpu_types: { name: string; utilization: number }[];
   idle: IdleCauses<number>;
   wait_seconds: Waits;
   share_gap: number;
+  share_gap_repaid: number;
+  /** The account whose children are the top level. */
+  top: string;
   accounts: AccountFigures[];
-  job_sizes: { name: string; jobs: JobCounts; wait_seconds: Waits; gpu_hours: number }[];
-  impossible: { account: string; users: string[]; reason: string; jobs: number; gpu_hours: number }[];
-  backlog: { load: number; growing: boolean };
+  job_sizes: { name: string; smallest: number; jobs: JobCounts; wait_seconds: Waits; gpu_hours: number }[];
+  impossible: ImpossibleJobs[];
+  backlog: { load: number; opening_gpu_hours: number; closing_gpu_hours: number; growing: boolean };
+  /** For a trace that says when its jobs started. */
+  recorded: { jobs: number; utilization: number; wait_seconds: Waits; simulated_wait_seconds: Waits } | null;
 }
 
 /** Each series splits the period evenly. */
 export interface Curves {
+  unit: "GPU" | "CPU";
+  /** The cluster's clock at the start, in seconds since 1970. */
+  epoch: number;
   /** The length of the period, in seconds. */
   horizon: number;
-  accounts: { name: string; fairshare: number[]; level_fs: number[]; in_use: number[] }[];
+  parent: string;
+  accounts: { name: string; has_children: boolean; fairshare: number[]; level_fs: number[]; in_use: number[]; ceiling: number | null }[];
+  gpu_types: { name: string; in_use: number[]; capacity: number[] }[];
   in_use: number[];
   capacity: number[];
   jobs_waiting: number[];
@@ -94,12 +116,14 @@ export interface Curves {
 
 export interface Run extends Figures {
   sentence: string;
+  headlines: { label: string; text: string; note: string; help: string }[];
   curves: Curves;
 }
 
 export interface Effect {
   metric: "utilization" | "mean_wait" | "p95_wait" | "median_wait" | "share_gap" | "gpu_hours" | "hours_at_ceiling" | "jobs_not_started" | "jobs_preempted";
   account: string | null;
+  job_size: string | null;
   before: number;
   after: number;
   change: number;
@@ -110,17 +134,31 @@ export interface Effect {
 }
 
 export interface Comparison {
-  verdict: { finding: "jobs_made_impossible" | "clear" | "identical" | "small" | "too_noisy" | "withheld"; sentence: string };
+  verdict: {
+    finding: "jobs_made_impossible" | "clear" | "identical" | "small" | "too_noisy" | "withheld";
+    sentence: string;
+    /** Summed over the runs. */
+    made_impossible: ImpossibleJobs[];
+    wait_longer: string[];
+    wait_less: string[];
+  };
   conditions: string[];
-  changes: { text: string }[];
+  changes: { text: string; help: string; setting: [key: string, value: string] | null }[];
+  draws: { sampling: "seeds" | "trace_weeks" | "jittered_trace"; first_seed: number; seeds: number; weeks_skipped: number };
+  unit: "GPU" | "CPU";
+  /** The top-level accounts. */
+  members: string[];
   effects: Effect[];
+  job_size_effects: Effect[];
 }
 
 export interface Imported {
   scenario: Scenario;
   /** The jobs, for `simulate` and `compare`, if one of the files was a trace. */
   trace?: Uint8Array;
-  counts: Record<"nodes" | "gpus" | "partitions" | "accounts" | "users" | "qos" | "jobs", number>;
+  /** What a scenario file or a link compares its scenario with. */
+  agenda: { baseline?: Scenario; from_day?: number; proposals?: { name: string; scenario: Scenario }[] };
+  counts: Record<"nodes" | "gpus" | "partitions" | "accounts" | "users" | "user_associations" | "qos" | "jobs", number>;
   understood: string[];
   assumed: string[];
   not_modelled: string[];
@@ -143,5 +181,10 @@ export function importFiles(
 ): Imported;
 /** One period. It is noisy: use `compare` to judge a change. */
 export function simulate(scenario: Scenario, options?: { points?: number; under?: string }, trace?: Uint8Array): Run;
-/** Runs both on the same jobs, over 32 seeds by default. */
-export function compare(baseline: Scenario, proposal: Scenario, options?: { seeds?: number }, trace?: Uint8Array): Comparison;
+/** Runs both over 32 seeds by default, from the `seed` that they share. `from_day` is `fairshare compare --from-day`. */
+export function compare(
+  baseline: Scenario,
+  proposal: Scenario,
+  options?: { seeds?: number; from_day?: number },
+  trace?: Uint8Array,
+): Comparison;

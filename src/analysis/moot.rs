@@ -1,13 +1,14 @@
 //! Why a change may do less than it seems to, so that "nothing changes" is not read as "harmless".
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::words::list;
-use crate::scenario::{Defaults, Limit, LimitValue, Scenario, Tres};
+use crate::scenario::{Defaults, Limit, LimitValue, NodeGroup, Scenario, Tres};
 
 /// One sentence for each cause.
 pub fn moot_changes(before: &Scenario, after: &Scenario) -> Vec<String> {
     let mut sentences = overridden_defaults(before, after);
+    sentences.extend(unusable_nodes(before, after));
     let old: FxHashMap<_, _> = all_limits(before).collect();
     let changed: Vec<_> =
         all_limits(after).filter(|(key, value)| old.get(key) != Some(value)).collect();
@@ -22,6 +23,32 @@ pub fn moot_changes(before: &Scenario, after: &Scenario) -> Vec<String> {
             .push("A changed limit also caps single types of GPU, and those caps bind too.".into());
     }
     sentences
+}
+
+/// New groups of nodes on which no job could run.
+fn unusable_nodes(before: &Scenario, after: &Scenario) -> Vec<String> {
+    let old: FxHashSet<_> = before.nodes.iter().map(|group| &group.name).collect();
+    let has_memory = |group: &NodeGroup| group.memory_mib > NodeGroup::default().memory_mib;
+    let needs_memory = after.scheduling.consumable_memory && after.nodes.iter().any(has_memory);
+    let has_all = after.partitions.iter().any(|partition| partition.nodes.is_none());
+    let listed: FxHashSet<_> = after.partitions.iter().flat_map(|it| &it.nodes).flatten().collect();
+    let cause = |group: &NodeGroup| match &group.name {
+        name if !has_all && !listed.contains(name) => {
+            Some(format!("No partition has the nodes {name}."))
+        }
+        name => (needs_memory && !has_memory(group)).then(|| {
+            format!(
+                "The nodes {name} have no memory_mib, so jobs that need memory cannot use them."
+            )
+        }),
+    };
+    after
+        .nodes
+        .iter()
+        .filter(|group| !old.contains(&group.name))
+        .filter_map(cause)
+        .take(3)
+        .collect()
 }
 
 /// The changed defaults of the cluster that a partition does not follow.

@@ -120,12 +120,12 @@ impl Figures {
     }
 }
 
-/// "3 jobs (410 GPU-hours) of ana and ben in physics (AssocGrpGRES)". `runs` has the number and
-/// the name of the runs that the groups are summed over.
+/// "3 jobs (410 GPU-hours) of ana and ben in physics (AssocGrpGRES)". `runs` has the number of
+/// runs that the groups are summed over, their name, and that of one.
 pub(super) fn impossible_jobs(
     groups: &[ImpossibleJobs],
     unit: Unit,
-    runs: Option<(u32, &str)>,
+    runs: Option<(u32, &str, &str)>,
 ) -> String {
     let owners = groups.iter().map(|group| {
         format!("{} in {} ({})", list(&group.users, "user"), group.account, group.reason)
@@ -137,11 +137,11 @@ pub(super) fn impossible_jobs(
     let jobs: u32 = groups.iter().map(|group| group.jobs).sum();
     let (amount, runs) = match runs {
         None => (count(jobs, "job"), 1),
-        Some((runs, name)) if jobs < runs => (format!("{} in {name}", count(jobs, "job")), 1),
+        Some((runs, name, _)) if jobs < runs => (format!("{} in {name}", count(jobs, "job")), 1),
         // Each replay of a trace has the same jobs, so their sum would mislead.
-        Some((runs, _)) => {
+        Some((runs, _, each)) => {
             let about = if jobs.is_multiple_of(runs) { "" } else { "about " };
-            (format!("{about}{} a run", count((jobs + runs / 2) / runs, "job")), runs)
+            (format!("{about}{} {each}", count((jobs + runs / 2) / runs, "job")), runs)
         }
     };
     let hours = number(groups.iter().map(|group| group.gpu_hours).sum::<f64>() / f64::from(runs));

@@ -54,13 +54,14 @@ impl Verdict {
     }
 }
 
-/// `pairs_text` names the pairs, as in "32 simulated weeks".
-pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> Verdict {
+/// `pairs_text` names the pairs, as in "32 simulated weeks", and `each` one of them, as in "a run".
+pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str, each: &str) -> Verdict {
     let unit = pairs.first().map_or(Unit::Gpu, |(_, after)| after.unit);
     let made_impossible = made_impossible(pairs);
     let mut sentences = Vec::new();
     if !made_impossible.is_empty() {
-        let jobs = impossible_jobs(&made_impossible, unit, Some((pairs.len() as u32, pairs_text)));
+        let jobs =
+            impossible_jobs(&made_impossible, unit, Some((pairs.len() as u32, pairs_text, each)));
         sentences.push(format!("With this change some jobs can never start: {jobs}."));
     }
     let [longer, less] = [1.0, -1.0].map(|sign| clear_waits(effects, sign));
@@ -80,7 +81,7 @@ pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> Verdict 
     if !has_movers && others.is_empty() {
         others.extend(clear().max_by(|one, other| strength(one).total_cmp(&strength(other))));
     }
-    sentences.extend(others.iter().map(|effect| figure_moves(effect, unit)));
+    sentences.extend(others.iter().map(|effect| figure_moves(effect, unit, each)));
 
     let finding = if !made_impossible.is_empty() {
         Finding::JobsMadeImpossible
@@ -196,7 +197,7 @@ fn strength(effect: &Effect) -> f64 {
     effect.change.abs() / (effect.high - effect.low)
 }
 
-fn figure_moves(effect: &Effect, unit: Unit) -> String {
+fn figure_moves(effect: &Effect, unit: Unit, each: &str) -> String {
     let whose = match effect.subject() {
         Subject::Cluster => String::new(),
         Subject::Account(name) => format!(" for {name}"),
@@ -210,7 +211,7 @@ fn figure_moves(effect: &Effect, unit: Unit) -> String {
     );
     let ending = if is_plural { "" } else { "s" };
     let [before, after] = effect.before_and_after();
-    let per = if is_plural { " a run" } else { "" };
+    let per = if is_plural { format!(" {each}") } else { String::new() };
     format!("{label}{whose} {verb}{ending} from {before} to {after}{per}.")
 }
 

@@ -74,6 +74,7 @@ pub fn import_files(files: &JsValue, options: &JsValue) -> Result<JsValue> {
     let notes = &imported.notes;
     let answer = write(&json!({
         "scenario": imported.scenario,
+        "agenda": imported.agenda,
         "counts": imported.counts,
         "understood": notes.understood,
         "assumed": notes.assumed,
@@ -108,7 +109,7 @@ pub fn simulate(scenario: &JsValue, options: &JsValue, trace: &JsValue) -> Resul
         return Err(refuse("options.under", "there is no such account"));
     }
     let points = within("points", points.unwrap_or(View::default().points), 1, View::POINTS_MAX)?;
-    let mut service = Service::new(read_trace(trace)?);
+    let mut service = Service::new(read_trace(trace, &[&scenario])?);
     let curves = service.curves(&scenario, &View { parent: under, points })?;
     write(&Simulated { week: service.week(&scenario)?, curves })
 }
@@ -117,6 +118,7 @@ pub fn simulate(scenario: &JsValue, options: &JsValue, trace: &JsValue) -> Resul
 #[serde(deny_unknown_fields)]
 struct CompareOptions {
     seeds: Option<u32>,
+    from_day: Option<u32>,
 }
 
 #[wasm_bindgen]
@@ -126,7 +128,7 @@ pub fn compare(
     options: &JsValue,
     trace: &JsValue,
 ) -> Result<JsValue> {
-    let baseline = read_scenario("baseline", baseline)?;
+    let baseline = Arc::new(read_scenario("baseline", baseline)?);
     let proposal = read_scenario("proposal", proposal)?;
     if baseline.trace.is_some() != proposal.trace.is_some() {
         return Err(refuse(
@@ -134,11 +136,15 @@ pub fn compare(
             "only one side replays a trace, so their jobs differ",
         ));
     }
-    let CompareOptions { seeds } = read_options(options)?;
+    if !Arc::ptr_eq(&Study::in_period_of(&baseline, &proposal), &baseline) {
+        return Err(refuse("proposal", "must have the baseline's seed, days and start in a trace"));
+    }
+    let CompareOptions { seeds, from_day } = read_options(options)?;
     let seeds = within("seeds", seeds.unwrap_or(Draws::DEFAULT_SEEDS), 2, Draws::SEEDS_MAX)?;
-    let draws = Draws::new(&baseline, seeds);
-    let study = Study::new(baseline.into(), proposal.into(), draws);
-    let (mut service, mut summaries) = (Service::new(read_trace(trace)?), Vec::new());
+    let from_day = from_day.map(|day| within("from_day", day, 1, baseline.days)).transpose()?;
+    let trace = read_trace(trace, &[&baseline, &proposal])?;
+    let study = Study::from_day(baseline, proposal.into(), seeds, from_day);
+    let (mut service, mut summaries) = (Service::new(trace), Vec::new());
     for trial in study.trials()? {
         summaries.push(service.summary(&trial)?);
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use super::input::{Input, warn_of_guess};
+use super::input::{Input, read_scenario, warn_of_guess};
 use super::output::{heading, print_json, print_table, printable};
 use super::pool::{Pool, Seeds};
 use crate::analysis::{Effect, Metric};
 use crate::formats::Trace;
+use crate::formats::pseudonyms::{self, Hide};
 use crate::formats::scenario_file::Agenda;
 use crate::scenario::Scenario;
 use crate::service::{Comparison, Findings, Study, Variant};
@@ -52,24 +53,29 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> anyhow::Result<()> {
 
 impl Question {
     pub fn study(&self) -> anyhow::Result<(Study, Option<Arc<Trace>>)> {
-        let resolved = self.input.resolve()?;
+        let mut resolved = self.input.resolve()?;
         // A link or a file asks its own question, unless the arguments ask another.
         let is_as_saved = self.against.is_none() && self.input.set.is_empty();
         let saved = if is_as_saved { resolved.agenda } else { Agenda::default() };
         let baseline = match &self.against {
-            Some(against) => self.other(against, &resolved.scenario).context("--against")?.into(),
+            Some(against) => {
+                let mut other = self.other(against, &resolved.scenario).context("--against")?;
+                name_alike(&mut other, &mut resolved.scenario);
+                other.into()
+            }
             None => saved.baseline.unwrap_or_else(|| resolved.baseline.into()),
         };
         let baseline = Study::in_period_of(&baseline, &resolved.scenario);
         warn_of_guess(&baseline);
-        let draws = self.seeds.draws(&baseline);
-        let study = Study::new(baseline, Arc::new(resolved.scenario), draws);
-        let from_day = self.from_day.or(saved.from_day).map(|day| day - 1);
-        Ok((Study { from_day, ..study }, resolved.trace.map(Arc::new)))
+        let from_day = self.from_day.or(saved.from_day);
+        let study = Study::from_day(baseline, resolved.scenario.into(), self.seeds.seeds, from_day);
+        Ok((study, resolved.trace.map(Arc::new)))
     }
 
     /// Reads another scenario over the same trace, if there is one.
     fn other(&self, against: &str, proposal: &Scenario) -> anyhow::Result<Scenario> {
+        // Slurm's own files would have the rest of the baseline invented.
+        read_scenario(against)?;
         let names = proposal.trace.iter().flat_map(|it| it.file.split(Trace::BETWEEN_FILES));
         let is_trace = |each: &&String| names.clone().any(|name| Path::new(each).ends_with(name));
         let traces = self.input.inputs.iter().filter(is_trace).cloned();
@@ -93,6 +99,15 @@ impl Question {
             each_alone: variants(alone)?,
             other_demand: variants(other_demand)?,
         })
+    }
+}
+
+/// Otherwise each person would seem to leave, and to come back under a pseudonym.
+fn name_alike(one: &mut Scenario, other: &mut Scenario) {
+    match [&*one, other].map(pseudonyms::hidden_in) {
+        [Hide::Nothing, hide] => *one = pseudonyms::apply(one, hide),
+        [hide, Hide::Nothing] => *other = pseudonyms::apply(other, hide),
+        _ => {}
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::input::{Input, read_scenario};
-use crate::formats::export;
+use crate::formats::{export, pseudonyms};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,5 +20,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
     let resolved = arguments.input.resolve()?;
     let target = arguments.to.as_deref().map(read_scenario).transpose()?;
+    if let Some(target) = &target {
+        ensure!(
+            pseudonyms::of_users(target) == pseudonyms::of_users(&resolved.baseline),
+            "the two scenarios' pseudonyms cannot be matched. Save both with real names"
+        );
+    }
     Ok(write!(out, "{}", export(&resolved.baseline, &target.unwrap_or(resolved.scenario))?)?)
 }

@@ -14,7 +14,7 @@ pub struct Seeds {
     /// How many periods are run on each side; a trace of four weeks or more uses its own weeks
     #[arg(long, value_name = "N", default_value_t = Draws::DEFAULT_SEEDS)]
     #[arg(value_parser = clap::value_parser!(u32).range(2..=i64::from(Draws::SEEDS_MAX)))]
-    seeds: u32,
+    pub seeds: u32,
 }
 
 impl Seeds {

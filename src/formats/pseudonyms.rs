@@ -68,6 +68,22 @@ pub fn apply_together(scenarios: &mut [&mut Scenario], hide: Hide) {
     }
 }
 
+/// Which names were replaced when the scenario was saved.
+pub fn hidden_in(scenario: &Scenario) -> Hide {
+    let mut accounts = scenario.accounts.iter().filter(|account| account.name != ROOT);
+    match of_users(scenario).is_empty() {
+        true => Hide::Nothing,
+        false if accounts.all(|account| is_pseudonym(&account.name)) => Hide::UsersAndAccounts,
+        false => Hide::Users,
+    }
+}
+
+/// Two scenarios that were saved apart number their users alike only if these are the same.
+pub fn of_users(scenario: &Scenario) -> BTreeSet<&str> {
+    let users = scenario.accounts.iter().flat_map(|account| &account.users);
+    users.map(|user| user.name.as_str()).filter(|name| is_pseudonym(name)).collect()
+}
+
 /// As in `pi_j.smith` or `smithlab`. A very short name counts only as a word of its own.
 fn holds_any(text: &str, names: &FxHashSet<String>, lengths: &BTreeSet<usize>) -> bool {
     const SHORTEST_IN_A_WORD: usize = 4;

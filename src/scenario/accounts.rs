@@ -74,7 +74,7 @@ pub struct Association {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", expecting = "Fairshare must be a whole number, or \"parent\"")]
 pub enum Shares {
     Parent,
     #[serde(untagged)]

@@ -45,7 +45,10 @@ impl Limit {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a whole number, or a table such as { \"gres/gpu\" = 96 }")]
+#[serde(
+    untagged,
+    expecting = "a limit must be a whole number, or a whole number for each TRES, such as gres/gpu"
+)]
 pub enum LimitValue {
     Count(u64),
     PerTres(BTreeMap<Tres, u64>),

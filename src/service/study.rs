@@ -54,6 +54,28 @@ impl Study {
         Self { baseline, proposal, draws, from_day: None, view: None }
     }
 
+    /// With the change made at the start of a day, of which the first is 1, or before the warm-up.
+    pub fn from_day(
+        baseline: Arc<Scenario>,
+        proposal: Arc<Scenario>,
+        seeds: u32,
+        day: Option<u32>,
+    ) -> Self {
+        let from_day = day.map(|day| day.saturating_sub(1));
+        let draws = Draws::from_day(&baseline, seeds, from_day.unwrap_or(0));
+        Self { from_day, ..Self::new(baseline, proposal, draws) }
+    }
+
+    /// Whether the policy is all that differs.
+    pub fn has_same_jobs(&self) -> bool {
+        fn sources(scenario: &Scenario) -> impl Iterator<Item = impl PartialEq> {
+            let accounts = scenario.accounts.iter().filter(|it| it.demand.is_some());
+            accounts.map(|it| (&it.name, &it.demand, it.submitters().len()))
+        }
+        self.baseline.demand == self.proposal.demand
+            && sources(&self.baseline).eq(sources(&self.proposal))
+    }
+
     /// The seed, the days and the place in a trace say what is looked at, and are no part of a change.
     pub fn in_period_of(scenario: &Arc<Scenario>, shown: &Scenario) -> Arc<Scenario> {
         let start = |scenario: &Scenario| scenario.trace.as_ref().map(|source| source.start);
@@ -108,11 +130,14 @@ impl Study {
     pub fn conclude(&self, summaries: &[Arc<Summary>]) -> Comparison {
         let sides: [Vec<_>; 2] =
             [0, 1].map(|side| summaries.iter().skip(side).step_by(2).cloned().collect());
-        let pairs = pairs(&sides[0], &sides[1]);
+        let mut pairs = pairs(&sides[0], &sides[1]);
+        pairs.drain(..pairs.len().min(self.draws.weeks_skipped as usize));
         let all = effects(&pairs);
         let verdict = match self.baseline.has_guessed_cluster() {
             true => Verdict::withheld(),
-            false => verdict(&pairs, &all, &self.draws.describe(self.baseline.days)),
+            false => {
+                verdict(&pairs, &all, &self.draws.describe(self.baseline.days), self.draws.each())
+            }
         };
         let (job_size_effects, effects) = all.into_iter().partition(|each| each.job_size.is_some());
         let [before, after] = sides.each_ref().map(|side| {
@@ -173,10 +198,18 @@ impl Study {
         })];
         conditions.extend(moot_changes(&self.baseline, &self.proposal));
         if let Some(day) = self.from_day {
+            let covered = match self.draws.weeks_skipped {
+                0 => "the whole period".into(),
+                weeks => format!("the weeks from day {}", 7 * weeks + 1),
+            };
             conditions.push(format!(
-                "The change applies from the start of day {}, and the figures cover the whole period.",
+                "The change applies from the start of day {}, and the figures cover {covered}.",
                 day + 1
             ));
+        }
+        if !self.has_same_jobs() {
+            conditions
+                .push("Demand differs too, so this is not the effect of a policy alone.".into());
         }
         let is_usual = |side: fn(&Pair) -> bool| {
             pairs.iter().filter(|pair| side(pair)).count() * 2 > pairs.len()

@@ -176,15 +176,12 @@ impl Sweep {
             .collect();
         let pairs = pairs(baseline, own);
         let effects = chosen_effects(&pairs, &chosen, self.points.len() * chosen.len());
-        let impossible: f64 = pairs
-            .iter()
-            .flat_map(|(_, after)| &after.impossible)
-            .map(|it| f64::from(it.jobs))
-            .sum();
+        let groups = pairs.iter().flat_map(|(_, after)| &after.impossible);
+        let impossible: u64 = groups.map(|it| u64::from(it.jobs)).sum();
         SweepRow {
             settings: self.points[point].clone(),
             effects: effects.into_iter().flatten().collect(),
-            impossible_jobs: impossible / pairs.len().max(1) as f64,
+            impossible_jobs: impossible as f64 / pairs.len().max(1) as f64,
         }
     }
 

@@ -66,6 +66,8 @@ pub struct Draws {
     pub sampling: Sampling,
     pub first_seed: u32,
     pub seeds: u32,
+    /// Under [`Sampling::TraceWeeks`], the weeks that begin before a change and so do not count.
+    pub weeks_skipped: u32,
 }
 
 impl Draws {
@@ -73,13 +75,19 @@ impl Draws {
     pub const SEEDS_MAX: u32 = 10_000;
 
     pub fn new(scenario: &Scenario, seeds: u32) -> Self {
-        let seeds = seeds.clamp(2, Self::SEEDS_MAX);
-        let (sampling, seeds) = match (scenario.trace.is_some(), scenario.days / 7) {
-            (false, _) => (Sampling::Seeds, seeds),
-            (true, FEWEST_TRACE_WEEKS..) => (Sampling::TraceWeeks, 1),
-            (true, _) => (Sampling::JitteredTrace, seeds),
+        Self::from_day(scenario, seeds, 0)
+    }
+
+    /// For a change at the start of this day, counted from 0.
+    pub(super) fn from_day(scenario: &Scenario, seeds: u32, day: u32) -> Self {
+        let (seeds, before) = (seeds.clamp(2, Self::SEEDS_MAX), day.div_ceil(7));
+        let weeks = (scenario.days / 7).saturating_sub(before);
+        let (sampling, seeds, weeks_skipped) = match (scenario.trace.is_some(), weeks) {
+            (false, _) => (Sampling::Seeds, seeds, 0),
+            (true, FEWEST_TRACE_WEEKS..) => (Sampling::TraceWeeks, 1, before),
+            (true, _) => (Sampling::JitteredTrace, seeds, 0),
         };
-        Self { sampling, first_seed: scenario.seed, seeds }
+        Self { sampling, first_seed: scenario.seed, seeds, weeks_skipped }
     }
 
     pub(super) fn trials(self, scenario: &Arc<Scenario>) -> impl Iterator<Item = Trial> {
@@ -97,12 +105,20 @@ impl Draws {
         if self.sampling == Sampling::TraceWeeks { 7 } else { days }
     }
 
+    /// What one pair's figures are of, as in "28 jobs a week".
+    pub fn each(self) -> &'static str {
+        if self.sampling == Sampling::TraceWeeks { "a week" } else { "a run" }
+    }
+
     /// Such as "32 simulated weeks".
     pub fn describe(self, days: u32) -> String {
         match (self.sampling, days) {
             (Sampling::Seeds, 7) => count(self.seeds, "simulated week"),
             (Sampling::Seeds, _) => count(self.seeds, &format!("simulated {days}-day period")),
-            (Sampling::TraceWeeks, _) => format!("the trace's {} weeks", days / 7),
+            (Sampling::TraceWeeks, _) => match self.weeks_skipped {
+                0 => format!("the trace's {} weeks", days / 7),
+                skipped => format!("the trace's last {} weeks", days / 7 - skipped),
+            },
             (Sampling::JitteredTrace, _) => format!("{} replays of the trace", self.seeds),
         }
     }

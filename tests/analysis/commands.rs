@@ -13,7 +13,7 @@ fn command(line: &str) -> Command {
     command
 }
 
-fn output(line: &str) -> Output {
+pub fn output(line: &str) -> Output {
     command(line).output().unwrap()
 }
 

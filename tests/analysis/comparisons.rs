@@ -10,7 +10,7 @@ fn week(wait: Time) -> Figures {
 
 fn judge(weeks: &[(Figures, Figures)]) -> Verdict {
     let pairs: Vec<Pair> = weeks.iter().map(|(before, after)| (before, after)).collect();
-    verdict(&pairs, &effects(&pairs), "these weeks")
+    verdict(&pairs, &effects(&pairs), "these weeks", "a run")
 }
 
 fn judge_waits(waits: impl Iterator<Item = (Time, Time)>) -> Verdict {

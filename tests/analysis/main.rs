@@ -1,6 +1,8 @@
 //! Figures, comparisons and the commands that print them.
 
 #[cfg(feature = "cli")]
+mod baselines;
+#[cfg(feature = "cli")]
 mod commands;
 mod comparisons;
 #[cfg(feature = "cli")]
@@ -10,4 +12,5 @@ mod figures;
 mod lessons;
 mod schedule;
 mod studies;
+#[cfg(feature = "cli")]
 mod what_ifs;

@@ -14,7 +14,7 @@ fn preset(settings: &[(&str, &str)]) -> Arc<Scenario> {
 }
 
 fn study(settings: &[(&str, &str)], first_seed: u32, seeds: u32) -> Study {
-    let draws = Draws { sampling: Sampling::Seeds, first_seed, seeds };
+    let draws = Draws { sampling: Sampling::Seeds, first_seed, seeds, weeks_skipped: 0 };
     Study::new(preset(&[]), preset(settings), draws)
 }
 

@@ -1,7 +1,7 @@
 // Installs target/npm's tarball in an empty folder, as a user would.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdir, writeFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -54,6 +54,42 @@ test("the npm package", async (t) => {
     assert.deepEqual(simulate(scenario, {}, trace).accounts.map((it) => [it.name, it.gpu_hours]), [["alder", 2], ["birch", 6]]);
   });
 
+  await t.test("takes a trace only with its own scenario", () => {
+    const read = (options) => importFiles([{ name: "jobs.csv", content: "user,submit,took,gpus\nada,2027-01-04T00:00:00,60,1" }], options);
+    const [seconds, minutes] = ["took:seconds", "took:minutes"].map((elapsed) => read({ columns: { elapsed } }));
+    assert.equal(simulate(minutes.scenario, {}, minutes.trace).accounts[0].gpu_hours, 1);
+    for (const [scenario, trace] of [[seconds.scenario, minutes.trace], [seconds.scenario], [preset("gvsu"), seconds.trace]]) {
+      assert.throws(() => simulate(scenario, {}, trace), { message: /^trace: .*importFiles/ });
+      assert.throws(() => compare(scenario, scenario, {}, trace), { message: /^trace: .*importFiles/ });
+    }
+  });
+
+  await t.test("answers the question that a saved file asks", async () => {
+    const file = "tests/fixtures/format-1-proposals.toml";
+    const { scenario, agenda } = importFiles([{ name: file, content: await readFile(file) }]);
+    const { effects } = compare(agenda.baseline, scenario, { seeds: 2, from_day: agenda.from_day });
+    assert.deepEqual(effects, native("compare", file, "--seeds", "2").effects);
+  });
+
+  await t.test("takes undefined as absent", () => {
+    const { summary, ...rest } = preset("gvsu");
+    assert.ok(summary);
+    assert.deepEqual(change({ ...rest, summary: undefined }, {}), rest);
+  });
+
+  await t.test("declares every field that it returns", async () => {
+    const imported = importFiles([{ name: "jobs.txt", content: TRACE }]);
+    const short = change(preset("gvsu"), { Days: 1 });
+    const values = {
+      Run: simulate(short, { points: 2 }),
+      Comparison: compare(short, change(short, { GrpTRES: 1 }), { seeds: 2 }),
+      Imported: { ...imported, scenario: short, trace: undefined },
+    };
+    const lines = Object.entries(values).map(([type, value]) => `(${JSON.stringify(value)}) satisfies import("fairshare-explorer").${type};`);
+    await write("values.ts", lines.join("\n"));
+    run(resolve("node_modules/.bin/tsc"), "--strict", "--noEmit", "--module", "nodenext", "values.ts");
+  });
+
   await t.test("names the field of bad input", () => {
     const gvsu = preset("gvsu");
     const loop = { ...gvsu };
@@ -61,7 +97,15 @@ test("the npm package", async (t) => {
     for (const [call, message] of [
       [() => preset("nowhere"), /^preset: /],
       [() => preset(), /^name: /],
-      [() => simulate(loop), /^scenario: /],
+      [() => simulate(loop), /^scenario.*: .*contain itself/],
+      [() => simulate(JSON.stringify(gvsu)), /^scenario: .{1,80}$/],
+      [() => simulate(gvsu, new Uint8Array(3)), /^options: .*trace/],
+      [() => simulate({ ...gvsu, partitions: [{ name: "p", MaxTime: NaN }] }), /^scenario.partitions\[0\].MaxTime: .*finite/],
+      [() => simulate({ ...gvsu, seed: 5n }), /^scenario.seed: .*BigInt/],
+      [() => simulate({ ...gvsu, accounts: [{ name: "root", Fairshare: "20" }] }), /^scenario.accounts\[0\]: Fairshare/],
+      [() => change(gvsu, new Map([["GrpTRES", 16]])), /^settings: .*Map/],
+      [() => compare(gvsu, gvsu, { seeds: NaN }), /^options.seeds: /],
+      [() => compare(gvsu, { ...gvsu, seed: 9 }), /^proposal: .*seed/],
       [() => simulate({ ...gvsu, dais: 3 }), /^scenario.dais: /],
       [() => simulate({ ...gvsu, days: 0 }), /^scenario: days/i],
       [() => simulate({ ...gvsu, nodes: [{ ...gvsu.nodes[0], count: "many" }] }), /^scenario.nodes\[0\].count: /],

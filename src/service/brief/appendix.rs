@@ -30,7 +30,7 @@ fn assumptions(brief: &Brief) -> Vec<String> {
     let nodes = scenario.nodes.iter().map(|group| group.count).sum();
     let mut lines = vec![format!(
         "The cluster {} {} on {}. A job's run time does not depend on where it runs, and \
-         people submit the same jobs under either policy.",
+         people do not change what they submit because of a policy.",
         if scenario.has_guessed_cluster() { "is guessed to have" } else { "has" },
         count(
             scenario.capacity().try_into().unwrap_or(u32::MAX),
@@ -47,8 +47,9 @@ fn assumptions(brief: &Brief) -> Vec<String> {
         None => "The jobs and the history of usage are invented. No site has endorsed them.".into(),
     });
     lines.push(format!(
-        "Each run follows {} of warm-up. Its jobs are followed for up to 14 days past its end; one \
+        "Each run follows {}{} of warm-up. Its jobs are followed for up to 14 days past its end; one \
          that has not started by then, or never can, counts with its wait so far.",
+        if scenario.trace.is_some() && scenario.warm_up_days > 0 { "up to " } else { "" },
         count(scenario.warm_up_days, "day"),
     ));
     let mut assumed = Vec::new();

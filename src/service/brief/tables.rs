@@ -31,10 +31,11 @@ pub(super) fn intervals(brief: &Brief) -> String {
     ];
     format!(
         "<h2>Who waits longer, and who less</h2>{}<p><small>From {}, each run with and without the \
-         change on the same jobs. We are 95% sure that all the ranges hold at once. A figure in \
+         change{}. We are 95% sure that all the ranges hold at once. A figure in \
          bold is a clear change; any other may be chance.</small></p>",
         table(&headings, effects.iter().map(row).collect()),
         comparison.draws.describe(brief.study.baseline.days),
+        if brief.study.has_same_jobs() { " on the same jobs" } else { "" },
     )
 }
 

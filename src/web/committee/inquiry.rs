@@ -59,8 +59,7 @@ impl State {
     /// Any two scenarios, in the period on show.
     pub fn study_of(&self, baseline: &Arc<Scenario>, proposal: &Arc<Scenario>) -> Study {
         let [baseline, proposal] = [baseline, proposal].map(|it| self.work.in_this_period(it));
-        let from_day = self.work.from_day.map(|day| day.saturating_sub(1));
-        Study { from_day, ..Study::new(baseline, proposal, self.draws()) }
+        Study::from_day(baseline, proposal, self.sight.inquiry.seeds, self.work.from_day)
     }
 
     /// The settings on show against the baseline, with bands.

@@ -12,7 +12,6 @@ use crate::service::Week;
 use crate::web::outcome::{Shown, use_outcome};
 use crate::web::state::{Action, Sight, State, use_store};
 use crate::web::widgets::swatch;
-use crate::workload::same_demand;
 
 type Column = (&'static str, &'static str, fn(&AccountFigures) -> String);
 
@@ -43,8 +42,7 @@ pub fn Legend() -> Html {
     let is_current = outcome.week.as_ref().is_some_and(|week| week.is_of(scenario));
     let row = |account: &AccountCurves| (account.name.clone(), account.has_children);
     let top = outcome.week.as_ref().map(|week| &week.value.figures.top);
-    let has_same_jobs =
-        outcome.comparing.iter().all(|it| same_demand(&it.study.baseline, scenario));
+    let has_same_jobs = outcome.comparing.iter().all(|it| it.study.has_same_jobs());
     let is_below =
         store.sight.parent.as_ref() == Some(&curves.parent) && top != Some(&curves.parent);
     html! {
