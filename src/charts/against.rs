@@ -62,7 +62,7 @@ impl Against<'_> {
 fn with(mut chart: Chart, name: &str, baseline: &[f32], band: Option<&Band>) -> Chart {
     chart.series.extend(band.map(|band| tint(name, Ink::Neutral, band)));
     chart.series.push(dashed(name, Ink::Text, baseline));
-    Chart::fitted(chart.span, chart.series, chart.rules)
+    Chart::fitted(chart.span, chart.series, chart.rules).on(chart.clock)
 }
 
 fn dashed(name: &str, ink: Ink, values: &[f32]) -> Series {

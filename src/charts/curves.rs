@@ -1,6 +1,6 @@
 //! The three charts of a run.
 
-use super::{Chart, Form, Ink, Rule, Series};
+use super::{Chart, Clock, Form, Ink, Rule, Series};
 use crate::analysis::words::{number, type_name};
 use crate::analysis::{AccountCurves, Curves};
 
@@ -26,14 +26,13 @@ pub enum Stack {
 
 /// Accounts that are not in `isolated` fade, unless it names none of them.
 pub fn fairshare(curves: &Curves, score: Score, isolated: &[String]) -> Chart {
-    let span = 0..curves.horizon;
     if score == Score::Factor {
         let series = by_account(curves, Form::Line, isolated, |account| &account.fairshare);
-        return Chart { span, top: 1.0, series, rules: Vec::new() };
+        return Chart { top: 1.0, ..fitted(curves, series, Vec::new()) };
     }
     let series = by_account(curves, Form::Line, isolated, |account| &account.level_fs);
     let even = Rule { label: "Use equals share".into(), value: 1.0 };
-    let chart = Chart::fitted(span, series, vec![even]);
+    let chart = fitted(curves, series, vec![even]);
     Chart { top: chart.top.min(LEVEL_FS_TOP), ..chart }
 }
 
@@ -64,13 +63,17 @@ pub fn utilization(curves: &Curves, stack: Stack, isolated: &[String]) -> Chart 
     if stack != Stack::Idle && curves.capacity.iter().any(|now| *now < capacity) {
         series.push(Series::new("Not down", Ink::Neutral, Form::Line, curves.capacity.clone()));
     }
-    Chart::fitted(0..curves.horizon, series, rules)
+    fitted(curves, series, rules)
 }
 
 pub fn queue(curves: &Curves) -> Chart {
     let jobs =
         Series::new("Jobs waiting", Ink::Neutral, Form::Stacked, curves.jobs_waiting.clone());
-    Chart::fitted(0..curves.horizon, vec![jobs], Vec::new())
+    fitted(curves, vec![jobs], Vec::new())
+}
+
+fn fitted(curves: &Curves, series: Vec<Series>, rules: Vec<Rule>) -> Chart {
+    Chart::fitted(0..curves.horizon, series, rules).on(Clock::at(curves.epoch))
 }
 
 fn by_account(

@@ -6,6 +6,7 @@
 pub mod against;
 mod axis;
 mod canvas;
+mod clock;
 pub mod curves;
 pub mod explain;
 mod ink;
@@ -16,8 +17,9 @@ mod sketch;
 mod standalone;
 mod sweep;
 
-pub use axis::{moment_label, round_top};
+pub use axis::round_top;
 pub use canvas::{Short, escape};
+pub use clock::Clock;
 pub use ink::Ink;
 pub use intervals::{intervals, intervals_sheet};
 pub use plot::{Frame, plot};
@@ -37,6 +39,7 @@ const MOST_STEPS_ZOOMED: usize = 168;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
     pub span: Range<Time>,
+    pub clock: Clock,
     /// The top of the value axis, which starts at zero. Higher values are drawn at the top.
     pub top: f32,
     pub series: Vec<Series>,
@@ -98,7 +101,12 @@ impl Chart {
                 highest = finite.fold(highest, f32::max);
             }
         }
-        Self { span, top: round_top(stack.into_iter().fold(highest, f32::max)), series, rules }
+        let top = round_top(stack.into_iter().fold(highest, f32::max));
+        Self { span, clock: Clock::default(), top, series, rules }
+    }
+
+    pub fn on(self, clock: Clock) -> Self {
+        Self { clock, ..self }
     }
 
     /// A part of its span, under the same value axis.

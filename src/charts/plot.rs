@@ -84,7 +84,7 @@ impl Painter<'_> {
         let most = ((bottom - top) / (2.2 * self.frame.type_size)).clamp(1.0, 6.0) as u32;
         let values = axis::value_ticks(self.chart.top, most);
         let span = &self.chart.span;
-        let times = axis::time_ticks(span, (right - left) * 11.0 / self.frame.type_size);
+        let times = self.chart.clock.ticks(span, (right - left) * 11.0 / self.frame.type_size);
         let along = |time| (time - span.start) as f64 / (span.end - span.start) as f64;
         self.group(
             &format!(r#"{} stroke-opacity=".11""#, self.stroke("currentColor", 1.0)),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Chart, Form, moment_label};
+use super::{Chart, Form};
 use crate::scenario::{HOUR, Time};
 
 /// The headings, and then the rows.
@@ -43,7 +43,7 @@ impl Chart {
         };
         let row = |point: usize| {
             let time = time(point);
-            let mut row = vec![moment_label(time, horizon), decimal(time as f64 / HOUR as f64)];
+            let mut row = vec![self.clock.label(time, horizon), decimal(time as f64 / HOUR as f64)];
             let value = |values: &[f32]| {
                 Some(decimal((*values.get(point * values.len() / points)?).into()))
             };

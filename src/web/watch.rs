@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use super::state::use_store;
 use super::widgets::look;
+use crate::charts::Clock;
 use crate::scenario::{DAY, HOUR, MINUTE, Time};
 use crate::workload::same_demand;
 
@@ -30,6 +31,7 @@ pub fn use_watch() -> Watcher {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Watch {
     pub horizon: Time,
+    pub clock: Clock,
     /// The cross-hair.
     pub hover: Option<Time>,
     pub playhead: Time,
@@ -70,7 +72,7 @@ pub struct Bookmark {
 
 pub enum Move {
     Open(Time, Bookmark),
-    Horizon(Time),
+    Period(Time, Clock),
     Hover(Option<Time>),
     Seek(Time),
     /// A frame of playback, of so many seconds, and whether the views must follow at once.
@@ -116,8 +118,8 @@ impl Watch {
                 self.zoom_to(zoom);
                 self.subject = job.map(Subject::Job);
             }
-            Move::Horizon(horizon) => {
-                self.horizon = horizon;
+            Move::Period(horizon, clock) => {
+                (self.horizon, self.clock) = (horizon, clock);
                 self.seek(self.playhead);
                 self.zoom_to(self.zoom.clone());
             }
@@ -213,14 +215,14 @@ pub fn Watching(props: &html::ChildrenProps) -> Html {
     let scenario = &store.work.scenario;
     let horizon = Time::from(scenario.days) * DAY;
     let watch = use_reducer_eq(|| {
-        let mut watch = Watch::default();
+        let mut watch = Watch { clock: Clock::of(scenario), ..Watch::default() };
         watch.apply(Move::Open(horizon, store.sight.bookmark.clone()));
         watch
     });
 
     let (earlier, mover) = (use_mut_ref(|| scenario.clone()), watch.dispatcher());
     use_effect_with(scenario.clone(), move |scenario| {
-        mover.dispatch(Move::Horizon(horizon));
+        mover.dispatch(Move::Period(horizon, Clock::of(scenario)));
         let earlier = earlier.replace(scenario.clone());
         // With other demand, the same index is another job.
         if !same_demand(&earlier, scenario) || earlier.trace != scenario.trace {
@@ -269,7 +271,10 @@ mod tests {
         );
         assert_eq!(after([Move::Scale(0.5, 0), Move::Scale(3.0, DAY)]).zoom, None);
         assert_eq!(after([Move::Scale(1e-9, 0)]).zoom, Some(0..SHORTEST_SPAN));
-        assert_eq!(after([Move::Zoom(Some(DAY..WEEK)), Move::Horizon(DAY)]).zoom, None);
+        assert_eq!(
+            after([Move::Zoom(Some(DAY..WEEK)), Move::Period(DAY, Clock::default())]).zoom,
+            None
+        );
     }
 
     #[test]

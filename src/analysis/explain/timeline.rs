@@ -15,6 +15,8 @@ use crate::scheduler::{Ending, Scheduler};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timeline {
     pub unit: Unit,
+    /// As [`crate::analysis::Curves::epoch`].
+    pub epoch: i64,
     pub horizon: Time,
     /// Those that have lanes, in node order.
     pub nodes: Vec<NodeLanes>,
@@ -169,7 +171,14 @@ fn timeline_until(scheduler: &Scheduler, horizon: Time, names: Vec<String>) -> T
     let workload = scheduler.workload();
     let recorded = blocks.iter().filter(|_| !workload.recorded.is_empty());
     let recorded_ids = recorded.map(|block| workload.job_id(block.job)).collect();
-    Timeline { unit: machine.unit, horizon, nodes, blocks, recorded_ids }
+    Timeline {
+        unit: machine.unit,
+        epoch: scheduler.workload().epoch,
+        horizon,
+        nodes,
+        blocks,
+        recorded_ids,
+    }
 }
 
 /// The `count` free lanes that lie closest together.

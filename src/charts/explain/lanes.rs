@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Palette, strings};
 use crate::analysis::explain::{Block, Timeline};
 use crate::charts::sketch::{MUTED, Rectangle, Sketch};
-use crate::charts::{Drawing, Frame, Sheet, axis, decimal};
+use crate::charts::{Clock, Drawing, Frame, Sheet, decimal};
 use crate::scenario::{HOUR, Time};
 
 /// In pixels.
@@ -122,7 +122,7 @@ pub fn timeline_axes(
 
 fn axes(sketch: &mut Sketch, timeline: &Timeline, window: &Window) {
     let ((left, right), height) = (window.frame.sides(), window.height());
-    for tick in axis::time_ticks(&window.span, right - left) {
+    for tick in Clock::at(timeline.epoch).ticks(&window.span, right - left) {
         sketch.rectangle(
             [window.x(tick.time), height, 1.0, 4.0],
             "currentColor",

@@ -38,7 +38,7 @@ pub fn recovery_chart(recovery: &Recovery, ink: Ink) -> Chart {
         Series::new("Going on as before", Ink::Neutral, Form::Baseline, recovery.going_on.clone()),
         Series::new("Submitting nothing more", ink, Form::Line, recovery.stopping.clone()),
     ];
-    Chart { span: 0..recovery.end - recovery.start, top: 1.0, series, rules: Vec::new() }
+    Chart { span: 0..recovery.end - recovery.start, top: 1.0, series, ..Chart::default() }
 }
 
 /// Accounts in rows by depth, each as wide as its users, over a bar for each user's factor. A

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use crate::analysis::words::number;
-use crate::charts::{Chart, Form, Frame, Series, moment_label, plot};
+use crate::charts::{Chart, Form, Frame, Series, plot};
 use crate::scenario::Time;
 use crate::web::exports::Exports;
 use crate::web::surface::{Point, Surface, use_size};
@@ -54,7 +54,7 @@ pub fn Figure(props: &Props) -> Html {
     let span = &chart.span;
     let along = |time: Time| (time - span.start) as f64 / (span.end - span.start) as f64;
     let caption = watch.cursor().map_or(props.note.clone(), |time| {
-        let moment = moment_label(time.min(watch.horizon - 1), watch.horizon);
+        let moment = watch.clock.label(time.min(watch.horizon - 1), watch.horizon);
         let stacked = chart.series.iter().filter(|series| series.form == Form::Stacked);
         match stacked.filter_map(|it| it.value_at(along(time))).reduce(|sum, value| sum + value) {
             Some(total) => format!("{moment} · {}: about {}", props.note, number(total.into())),

@@ -107,7 +107,7 @@ fn all_weeks(weeks: &[Week]) -> (i64, u32) {
 
 fn beside_recorded(figures: &Figures) -> Html {
     let Some(recorded) = &figures.recorded else {
-        return html! { <p>{"No job of this period has a recorded start to compare with."}</p> };
+        return html! { <p>{"There is nothing to compare with: this period has no recorded starts, or the demand leaves recorded jobs out."}</p> };
     };
     let row = |name: &str, utilization, waits: &Waits| {
         let waits = [waits.gpu_weighted_mean, waits.median, waits.p95].map(duration);

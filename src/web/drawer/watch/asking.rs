@@ -6,6 +6,7 @@ use std::sync::Arc;
 use yew::prelude::*;
 
 use crate::analysis::explain::Timeline;
+use crate::charts::Clock;
 use crate::charts::explain::Palette;
 use crate::scenario::{DAY, Scenario, Time};
 use crate::service::{Answer, Explanation, Question, Request, Trial};
@@ -47,6 +48,10 @@ pub struct Told {
 impl Told {
     pub fn horizon(&self) -> Time {
         Time::from(self.scenario.days) * DAY
+    }
+
+    pub fn clock(&self) -> Clock {
+        Clock::of(&self.scenario)
     }
 
     pub fn timeline(&self) -> Option<&Timeline> {

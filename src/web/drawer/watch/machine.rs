@@ -6,8 +6,8 @@ use super::asking::{Same, Told, use_answer, use_palette};
 use super::parts::Picture;
 use super::queue::Side;
 use super::transport::Transport;
+use crate::charts::Frame;
 use crate::charts::explain::{machine, machine_sheet};
-use crate::charts::{Frame, moment_label};
 use crate::service::Question;
 use crate::web::exports::Exports;
 use crate::web::watch::{Move, Subject, use_watch};
@@ -30,7 +30,7 @@ pub fn Machine() -> Html {
     let on_pick = use_callback((told.clone(), watch.moment), move |lane, (told, time)| {
         mover.dispatch(Move::Choose(Some(subject_at(told, lane, *time))));
     });
-    let title = format!("The machine at {}", moment_label(watch.moment, watch.horizon));
+    let title = format!("The machine at {}", watch.clock.label(watch.moment, watch.horizon));
     html! {
         <div class="watch machine">
             <div class="main" aria-busy={busy}>

@@ -6,7 +6,7 @@ use yew::prelude::*;
 use crate::analysis::explain::{JobLabel, Price, Spell, TERM_NAMES, totals};
 use crate::analysis::words::{duration, number};
 use crate::charts::explain::{Palette, TERM_COLOURS};
-use crate::charts::{Drawing, Frame, Ink, Short, moment_label};
+use crate::charts::{Clock, Drawing, Frame, Ink, Short};
 use crate::scenario::Time;
 use crate::web::surface::use_size;
 use crate::web::svg::use_svg;
@@ -51,10 +51,10 @@ pub fn key(keys: Vec<(String, String)>) -> Html {
 }
 
 /// A moment that may lie outside the period.
-pub fn when(time: Time, horizon: Time) -> String {
+pub fn when(clock: Clock, time: Time, horizon: Time) -> String {
     match time {
         ..0 => format!("{} before the period", duration(-time as f64)),
-        _ => moment_label(time, horizon.max(time + 1)),
+        _ => clock.label(time, horizon.max(time + 1)),
     }
 }
 

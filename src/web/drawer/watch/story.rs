@@ -61,7 +61,7 @@ pub fn Explained(props: &Props) -> Html {
 
 impl Props {
     fn when(&self, time: i64) -> String {
-        when(time, self.told.horizon())
+        when(self.told.clock(), time, self.told.horizon())
     }
 
     fn idle(&self, all: &[Spell]) -> Html {
@@ -124,8 +124,8 @@ impl Props {
         };
         let used =
             (0..TERM_NAMES.len()).filter(|&term| shown.iter().any(|it| it.terms[term] != 0.0));
-        let chart =
-            priority_chart(story).map(|chart| chart_exports(chart.into(), self.told.horizon()));
+        let chart = priority_chart(story)
+            .map(|chart| chart_exports(chart.on(self.told.clock()).into(), self.told.horizon()));
         Some(html! {
             <>
                 <h3>

@@ -14,6 +14,7 @@ use super::queue::Side;
 use super::transport::Transport;
 use crate::analysis::explain::Timeline;
 use crate::analysis::words::duration;
+use crate::charts::Clock;
 use crate::charts::Frame;
 use crate::charts::explain::{
     Palette, Window, hatch_key, paint_lanes, timeline_axes, timeline_drawing, timeline_sheet,
@@ -194,7 +195,10 @@ fn describe(timeline: &Timeline, palette: &Palette, lane: u32, time: Time) -> St
         Err(span) => ("Idle".into(), span),
     };
     let length = duration((span.end - span.start) as f64);
-    format!("{what} · {node} · {length} from {}", when(span.start, timeline.horizon))
+    format!(
+        "{what} · {node} · {length} from {}",
+        when(Clock::at(timeline.epoch), span.start, timeline.horizon)
+    )
 }
 
 /// Moves from block to block, and over the idle stretches between them.

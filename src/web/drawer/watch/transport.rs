@@ -4,7 +4,6 @@ use gloo_timers::callback::Interval;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use crate::charts::moment_label;
 use crate::scenario::{DAY, HOUR, MINUTE, Time};
 use crate::web::watch::{Move, use_watch};
 use crate::web::widgets::icon;
@@ -69,7 +68,7 @@ pub fn Transport(props: &html::ChildrenProps) -> Html {
         |index: usize| html! { <option selected={index == *speed}>{SPEEDS[index].1}</option> };
     let [min, max, value] =
         [span.start, span.end, playhead].map(|time| (time / MINUTE).to_string());
-    let moment = moment_label(playhead, watch.horizon);
+    let moment = watch.clock.label(playhead, watch.horizon);
     let along = (about - span.start) as f64 / (span.end - span.start) as f64;
     html! {
         <div class="transport" role="group" aria-label="Playback">

@@ -7,8 +7,8 @@ use super::parts::Picture;
 use super::transport::Transport;
 use super::what_if::{Person, PersonPicker};
 use crate::analysis::explain::{Ranking, Step};
+use crate::charts::Frame;
 use crate::charts::explain::{ranking_sheet, tree};
-use crate::charts::{Frame, moment_label};
 use crate::scenario::Algorithm;
 use crate::service::{Explanation, Question};
 use crate::web::exports::Exports;
@@ -71,7 +71,7 @@ pub fn Tree() -> Html {
         Algorithm::FairTree => "The walk goes left to right. Accounts show level FS.",
         _ => "Each bar is a user’s factor.",
     };
-    let title = format!("The account tree at {}", moment_label(watch.moment, watch.horizon));
+    let title = format!("The account tree at {}", watch.clock.label(watch.moment, watch.horizon));
     html! {
         <div class="watch">
             <div class="main" aria-busy={if *is_table { table_busy } else { busy }}>

@@ -172,7 +172,7 @@ fn starts(told: &Told) -> Html {
                 <th scope="row"><b>{&start.change}</b>{&start.request}</th>
                 <td class="meter"><span style={format!("width:{:.1}%", wait(start).unwrap_or(0.0) / longest * 100.0)} /></td>
                 <td><b>{wait(start).map_or("–".into(), duration)}</b></td>
-                <td>{start.start.map(|time| when(time, told.horizon()) + ". ")}{&start.detail}</td>
+                <td>{start.start.map(|time| when(told.clock(), time, told.horizon()) + ". ")}{&start.detail}</td>
             </tr>
         }
     };
@@ -181,7 +181,7 @@ fn starts(told: &Told) -> Html {
         (Some(time), Some(wait)) => {
             format!(
                 "It would start {}, after waiting {}.",
-                when(time, told.horizon()),
+                when(told.clock(), time, told.horizon()),
                 duration(wait)
             )
         }
