@@ -45,6 +45,8 @@ export interface JobCounts {
   cancelled: number;
   impossible: number;
   preempted: number;
+  /** Ended for good by preemption or a failed node. */
+  killed: number;
 }
 
 /** Shares are parts of the whole cluster, from 0 to 1. */
@@ -58,6 +60,7 @@ export interface AccountFigures {
   jobs: JobCounts;
   wait_seconds: Waits;
   gpu_hours: number;
+  gpu_hours_lost: number;
   peak_gpus: number;
   ceiling: number | null;
   hours_at_ceiling: number;
@@ -83,6 +86,9 @@ export interface Figures {
   jobs: JobCounts;
   /** From 0 to 1. */
   utilization: number;
+  /** What utilization includes of runs that preemption or a failed node cut off. */
+  utilization_lost: number;
+  gpu_hours_lost: number;
   gpu_types: { name: string; utilization: number }[];
   idle: IdleCauses<number>;
   wait_seconds: Waits;
@@ -121,7 +127,7 @@ export interface Run extends Figures {
 }
 
 export interface Effect {
-  metric: "utilization" | "mean_wait" | "p95_wait" | "median_wait" | "share_gap" | "gpu_hours" | "hours_at_ceiling" | "jobs_not_started" | "jobs_preempted";
+  metric: "utilization" | "mean_wait" | "p95_wait" | "median_wait" | "share_gap" | "gpu_hours" | "hours_at_ceiling" | "jobs_not_started" | "jobs_preempted" | "jobs_killed" | "gpu_hours_lost";
   account: string | null;
   job_size: string | null;
   before: number;

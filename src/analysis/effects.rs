@@ -80,6 +80,7 @@ pub fn effects(pairs: &[Pair]) -> Vec<Effect> {
         measured
             .extend(Metric::ALL.iter().filter_map(|&each| measure(pairs, each, subject, place)));
     }
+    measured.retain(|each| !each.metric.is_loss() || each.before > 0.0 || each.after > 0.0);
     // A figure that never moves cannot raise a false alarm.
     let moving = measured.iter().filter(|each| each.change.standard_error > 0.0).count();
     let mut family = Family::of(moving);

@@ -13,6 +13,10 @@ pub struct Figures {
     pub jobs: JobCounts,
     /// Allocated GPU time over available GPU time, from 0 to 1.
     pub utilization: f64,
+    /// What utilization includes of runs that preemption or a failed node cut off.
+    pub gpu_hours_lost: f64,
+    /// The same, as a part of the available GPU time.
+    pub utilization_lost: f64,
     pub gpu_types: Vec<TypeFigures>,
     /// As parts of the available GPU time.
     pub idle: IdleCauses<f64>,
@@ -53,6 +57,7 @@ pub struct AccountFigures {
     pub jobs: JobCounts,
     pub wait_seconds: Waits,
     pub gpu_hours: f64,
+    pub gpu_hours_lost: f64,
     pub peak_gpus: u64,
     /// The lowest over its jobs: its own, one above it, or a QOS's.
     pub ceiling: Option<u64>,

@@ -36,6 +36,8 @@ pub(super) struct Entry {
     pub fate: Fate,
     pub impossible: bool,
     pub preempted: bool,
+    /// Its last run was cut off, and it was not requeued.
+    pub killed: bool,
     pub last_end: Time,
 }
 
@@ -56,6 +58,7 @@ impl<'a> Ledger<'a> {
             // Requeued and never started again: it is starved like any other.
             if entry.fate == Fate::Started && scheduler.is_yet_to_start(job as u32) {
                 entry.wait += (scheduler.now() - entry.last_end).max(0);
+                entry.killed = false;
             }
         }
         ledger
@@ -85,6 +88,7 @@ impl<'a> Ledger<'a> {
                 fate: if cancel.is_some() { Fate::Cancelled } else { Fate::Waiting },
                 impossible: false,
                 preempted: false,
+                killed: false,
                 last_end: left,
             });
         }
@@ -100,6 +104,7 @@ impl<'a> Ledger<'a> {
             }
             entry.last_end = attempt.end;
             entry.preempted |= attempt.ending == Ending::Preempted;
+            entry.killed = attempt.ending.loses_work();
         }
         for (job, _) in run.impossible {
             if let Some(entry) = entries.get_mut(*job as usize) {

@@ -25,6 +25,7 @@ const RUNAWAY_GROWTH: f64 = 0.15;
 struct Usage {
     /// Of each account's own users.
     by_account: Vec<f64>,
+    lost_by_account: Vec<f64>,
     by_size: [f64; GPU_SIZES.len() + 1],
     by_type: Vec<f64>,
 }
@@ -68,10 +69,13 @@ impl Ledger<'_> {
             utilization: part(usage.by_type[index], available_by_type[index]),
         });
         let utilization = part(usage.by_type.iter().sum(), available);
+        let lost = usage.lost_by_account.iter().sum();
         Figures {
             unit: self.machine.unit,
             jobs: by_account[ROOT_INDEX].jobs,
             utilization,
+            gpu_hours_lost: hours(lost),
+            utilization_lost: part(lost, available),
             gpu_types: gpu_types.collect(),
             idle: self.idle(period, 1.0 - utilization),
             wait_seconds: by_account[ROOT_INDEX].waits(),
@@ -103,6 +107,7 @@ impl Ledger<'_> {
     fn usage(&self, period: &Range<Time>) -> Usage {
         let mut usage = Usage {
             by_account: vec![0.0; self.scenario.accounts.len()],
+            lost_by_account: vec![0.0; self.scenario.accounts.len()],
             by_size: Default::default(),
             by_type: vec![0.0; self.machine.types.len()],
         };
@@ -113,6 +118,9 @@ impl Ledger<'_> {
             for (gpu_type, amount) in self.machine.held(&self.run, attempt) {
                 let used = f64::from(amount) * seconds;
                 usage.by_account[entry.account] += used;
+                if attempt.ending.loses_work() {
+                    usage.lost_by_account[entry.account] += used;
+                }
                 usage.by_size[self.size_class(entry.size)] += used;
                 usage.by_type[gpu_type] += used;
             }
@@ -149,9 +157,15 @@ impl Ledger<'_> {
         own: Fairness,
         tallies: &[Tally],
     ) -> Vec<AccountFigures> {
-        let [used, target, entitled, received, past] =
-            [usage.by_account, own.target, own.entitled, own.received, own.past]
-                .map(|amounts| self.tree.roll_up(amounts));
+        let [used, lost, target, entitled, received, past] = [
+            usage.by_account,
+            usage.lost_by_account,
+            own.target,
+            own.entitled,
+            own.received,
+            own.past,
+        ]
+        .map(|amounts| self.tree.roll_up(amounts));
         let occupancy = occupancy(self, period);
         (self.scenario.accounts.iter().enumerate().skip(1))
             .map(|(index, account)| AccountFigures {
@@ -164,6 +178,7 @@ impl Ledger<'_> {
                 jobs: tallies[index].jobs,
                 wait_seconds: tallies[index].waits(),
                 gpu_hours: hours(used[index]),
+                gpu_hours_lost: hours(lost[index]),
                 peak_gpus: occupancy[index].peak,
                 ceiling: occupancy[index].ceiling,
                 hours_at_ceiling: hours(occupancy[index].seconds_at_ceiling as f64),
@@ -224,6 +239,9 @@ impl Ledger<'_> {
     }
 
     fn recorded(&self, period: &Range<Time>, available: f64) -> Option<RecordedFigures> {
+        if self.scenario.demand.drops_jobs() {
+            return None;
+        }
         let records = &self.run.workload.recorded;
         let start = |job: usize| records.get(job)?.start;
         let tally = |wait: &dyn Fn(Time, &Entry) -> Time| {

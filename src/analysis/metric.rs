@@ -19,6 +19,8 @@ pub enum Metric {
     HoursAtCeiling,
     JobsNotStarted,
     JobsPreempted,
+    JobsKilled,
+    GpuHoursLost,
 }
 
 /// Whose figure it is.
@@ -40,7 +42,7 @@ pub(super) struct Row<'a> {
 }
 
 impl Metric {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 11] = [
         Self::Utilization,
         Self::MeanWait,
         Self::P95Wait,
@@ -50,6 +52,8 @@ impl Metric {
         Self::HoursAtCeiling,
         Self::JobsNotStarted,
         Self::JobsPreempted,
+        Self::JobsKilled,
+        Self::GpuHoursLost,
     ];
 
     /// In the order of [`Figures::headlines`].
@@ -68,6 +72,8 @@ impl Metric {
             Self::HoursAtCeiling => "hours_at_ceiling",
             Self::JobsNotStarted => "jobs_not_started",
             Self::JobsPreempted => "jobs_preempted",
+            Self::JobsKilled => "jobs_killed",
+            Self::GpuHoursLost => "gpu_hours_lost",
         }
     }
 
@@ -83,6 +89,9 @@ impl Metric {
             Self::HoursAtCeiling => "Hours at the ceiling",
             Self::JobsNotStarted => "Jobs waiting after 14 days",
             Self::JobsPreempted => "Jobs preempted",
+            Self::JobsKilled => "Jobs killed",
+            Self::GpuHoursLost if unit == Unit::Cpu => "CPU-hours of lost work",
+            Self::GpuHoursLost => "GPU-hours of lost work",
         }
     }
 
@@ -90,9 +99,15 @@ impl Metric {
         matches!(self, Self::MeanWait | Self::P95Wait | Self::MedianWait)
     }
 
+    /// What preemption or a failed node destroys.
+    pub fn is_loss(self) -> bool {
+        matches!(self, Self::JobsKilled | Self::GpuHoursLost)
+    }
+
     pub fn applies_to(self, subject: Subject) -> bool {
         match self {
             _ if self.is_wait() => true,
+            _ if self.is_loss() => !matches!(subject, Subject::JobSize(_)),
             Self::GpuHours => subject != Subject::Cluster,
             Self::HoursAtCeiling => matches!(subject, Subject::Account(_)),
             _ => subject == Subject::Cluster,
@@ -124,6 +139,8 @@ impl Metric {
     /// `None` where the subject has no such figure, as an account with no jobs has no wait.
     pub(super) fn of(self, row: Row) -> Option<f64> {
         let waits = (row.jobs.submitted > 0).then_some(row.waits);
+        let lost =
+            row.account.map(|it| it.gpu_hours_lost).or(row.cluster.map(|it| it.gpu_hours_lost));
         match self {
             Self::Utilization => Some(row.cluster?.utilization),
             Self::MeanWait => Some(waits?.gpu_weighted_mean),
@@ -134,6 +151,8 @@ impl Metric {
             Self::HoursAtCeiling => Some(row.account?.hours_at_ceiling),
             Self::JobsNotStarted => row.cluster.map(|_| row.jobs.waiting_at_end.into()),
             Self::JobsPreempted => row.cluster.map(|_| row.jobs.preempted.into()),
+            Self::JobsKilled => lost.map(|_| row.jobs.killed.into()),
+            Self::GpuHoursLost => lost,
         }
     }
 }

@@ -9,6 +9,10 @@ use crate::scenario::{Defaults, Limit, LimitValue, NodeGroup, Scenario, Tres};
 pub fn moot_changes(before: &Scenario, after: &Scenario) -> Vec<String> {
     let mut sentences = overridden_defaults(before, after);
     sentences.extend(unusable_nodes(before, after));
+    let shaping = |it: &Scenario| (it.demand.size_bias, it.demand.user_skew);
+    if after.trace.is_some() && shaping(before) != shaping(after) {
+        sentences.push("SizeBias and UserSkew shape invented jobs, not those of a trace.".into());
+    }
     let old: FxHashMap<_, _> = all_limits(before).collect();
     let changed: Vec<_> =
         all_limits(after).filter(|(key, value)| old.get(key) != Some(value)).collect();

@@ -58,8 +58,14 @@ impl Figures {
             headline(
                 Metric::Utilization,
                 self.utilization,
-                format!("of {unit} time is given to jobs"),
-                format!("The {unit} time that jobs held, as a part of all that was available."),
+                match self.utilization_lost * 100.0 {
+                    lost @ 0.05.. => format!("of which {lost:.1} points are lost work"),
+                    _ => format!("of {unit} time is given to jobs"),
+                },
+                format!(
+                    "The {unit} time that jobs held, as a part of all that was available. It \
+                     includes the work that is lost when a job is preempted or its node fails."
+                ),
             ),
             headline(
                 Metric::MeanWait,

@@ -81,7 +81,11 @@ pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str, each: &str)
     if !has_movers && others.is_empty() {
         others.extend(clear().max_by(|one, other| strength(one).total_cmp(&strength(other))));
     }
-    sentences.extend(others.iter().map(|effect| figure_moves(effect, unit, each)));
+    for effect in others {
+        sentences.push(figure_moves(effect, unit, each));
+        let whose = most_hit(effect, effects).filter(|whose| !sentences.contains(whose));
+        sentences.extend(whose);
+    }
 
     let finding = if !made_impossible.is_empty() {
         Finding::JobsMadeImpossible
@@ -208,11 +212,20 @@ fn figure_moves(effect: &Effect, unit: Unit, each: &str) -> String {
     let is_plural = matches!(
         effect.metric,
         Metric::GpuHours | Metric::HoursAtCeiling | Metric::JobsNotStarted | Metric::JobsPreempted
-    );
+    ) || effect.metric.is_loss();
     let ending = if is_plural { "" } else { "s" };
     let [before, after] = effect.before_and_after();
     let per = if is_plural { format!(" {each}") } else { String::new() };
     format!("{label}{whose} {verb}{ending} from {before} to {after}{per}.")
+}
+
+/// Whose losses rise most, to follow the sentence on those of the whole cluster.
+fn most_hit(whole: &Effect, effects: &[Effect]) -> Option<String> {
+    let is_rise = |it: &Effect| it.metric == whole.metric && it.clear && it.change > 0.0;
+    let is_wanted = whole.metric.is_loss() && whole.account.is_none() && is_rise(whole);
+    let rises = effects.iter().filter(|it| is_wanted && it.account.is_some() && is_rise(it));
+    let most = rises.max_by(|one, other| one.change.total_cmp(&other.change));
+    Some(format!("They rise most for {}.", most?.account.as_ref()?))
 }
 
 fn nothing_clear(pairs: &[Pair], effects: &[Effect], pairs_text: &str) -> (Finding, String) {

@@ -41,6 +41,8 @@ pub struct JobCounts {
     pub impossible: u32,
     /// Of those started, the ones that lost a run to preemption.
     pub preempted: u32,
+    /// Of those started, the ones that preemption or a failed node ended for good.
+    pub killed: u32,
 }
 
 /// Gathers the jobs of one group, which must be added shortest wait first.
@@ -58,6 +60,7 @@ impl Tally {
         self.jobs.submitted += 1;
         self.jobs.impossible += u32::from(entry.impossible);
         self.jobs.preempted += u32::from(entry.preempted);
+        self.jobs.killed += u32::from(entry.killed);
         match entry.fate {
             Fate::Started => self.jobs.started += 1,
             Fate::Waiting => self.jobs.waiting_at_end += 1,

@@ -70,6 +70,10 @@ fn overview(week: &Week) -> Vec<Vec<String>> {
             types.map(|each| format!("{} {}", type_name(&each.name), percent(each.utilization)));
         rows[0][1] += &format!(" ({})", types.collect::<Vec<_>>().join(", "));
     }
+    if figures.gpu_hours_lost > 0.0 {
+        let (hours, unit) = (number(figures.gpu_hours_lost), figures.unit.name());
+        rows[0][1] += &format!(", with {hours} {unit}-hours of lost work");
+    }
     rows[3][1] += &format!(" ({} repays past over-use)", percent(figures.share_gap_repaid));
     let idle = figures.idle.labelled();
     let idle = idle.map(|(cause, &part)| format!("{} {}", percent(part), cause.to_lowercase()));
@@ -80,6 +84,7 @@ fn overview(week: &Week) -> Vec<Vec<String>> {
         (jobs.waiting_at_end, "waiting at the end"),
         (jobs.cancelled, "cancelled"),
         (jobs.preempted, "preempted"),
+        (jobs.killed, "killed"),
     ];
     let fates = fates.iter().enumerate().filter(|&(place, (count, _))| place < 3 || *count > 0);
     let fates = fates.map(|(_, &(count, fate))| format!("{} {fate}", number(count.into())));

@@ -40,6 +40,11 @@ impl Default for Demand {
 }
 
 impl Demand {
+    /// Whether some of a trace's jobs are left out.
+    pub fn drops_jobs(&self) -> bool {
+        self.load < 1.0 || self.events.iter().any(|it| matches!(it.what, Happening::Idle { .. }))
+    }
+
     /// The hours a week that an account asks for in each kind of job, at load 1.
     pub fn hours_by_kind(&self, appetite: &Appetite) -> Vec<f64> {
         let weight = |kind: &JobKind| match appetite.mix.is_empty() {

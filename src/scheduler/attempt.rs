@@ -48,6 +48,12 @@ pub enum Ending {
     NodeFail,
 }
 
+impl Ending {
+    pub fn loses_work(self) -> bool {
+        matches!(self, Self::Preempted | Self::NodeFail)
+    }
+}
+
 impl Attempt {
     pub fn parts_in<'a>(&self, table: &'a [Part]) -> &'a [Part] {
         &table[self.parts.start as usize..self.parts.end as usize]

@@ -19,6 +19,9 @@ use crate::scenario::order::largest_first;
 /// The factors by which [`Study::with_other_demand`] multiplies the load.
 const OTHER_DEMANDS: [(f64, &str); 2] = [(0.8, "20% less demand"), (1.2, "20% more demand")];
 
+const NO_PREEMPTION: &str = "No job is preempted. That takes a PreemptType, a PreemptMode, and \
+    jobs in a higher PriorityTier or in a QOS with a Preempt list.";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Study {
     pub baseline: Arc<Scenario>,
@@ -197,6 +200,12 @@ impl Study {
             }
         })];
         conditions.extend(moot_changes(&self.baseline, &self.proposal));
+        let is_spared = |it: &Figures| it.jobs.preempted == 0 && it.gpu_hours_lost == 0.0;
+        if self.baseline.preemption != self.proposal.preemption
+            && pairs.iter().all(|(before, after)| is_spared(before) && is_spared(after))
+        {
+            conditions.push(NO_PREEMPTION.into());
+        }
         if let Some(day) = self.from_day {
             let covered = match self.draws.weeks_skipped {
                 0 => "the whole period".into(),

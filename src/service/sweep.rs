@@ -150,7 +150,9 @@ impl Sweep {
     /// The baseline with the point's settings, which is what a click on the point adopts.
     pub fn scenario(&self, point: usize) -> Result<Scenario, Refusal> {
         let mut scenario = Scenario::clone(&self.baseline);
-        for (key, value) in &self.points[point] {
+        // A setting for everyone would undo one for a single account.
+        let is_single = |(key, _): &&Setting| key.contains('.');
+        for (key, value) in sorted_by_key(&self.points[point], is_single) {
             scenario.set(key, value)?;
         }
         super::validate(&scenario)?;

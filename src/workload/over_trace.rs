@@ -8,7 +8,7 @@ use super::generate::outages;
 use super::random::{Key, Purpose, Stream};
 use super::{Job, Owner, PastUsage, Recorded, Workload, jitter};
 use crate::scenario::{
-    Account, DAY, Duration, Event, HOUR, Happening, Like, MAX_JOBS, Problem, Scenario, Time,
+    Account, DAY, Duration, Event, HOUR, Happening, Like, MAX_JOBS, Problem, Scenario, Time, WEEK,
 };
 
 /// The trace with the scenario's added members, load, events and jitter. With none of those it is
@@ -124,7 +124,7 @@ impl Edit<'_> {
     }
 
     /// Adds `times` copies of each job on average, a few days later so that bursts do not double up.
-    /// Those that would pass the end of `span` wrap around to its start.
+    /// They wrap around within `span` and within their week, so that each has `times` more.
     fn copy(
         &mut self,
         models: &[Job],
@@ -135,6 +135,8 @@ impl Edit<'_> {
         let mut arrays = FxHashMap::default();
         for model in models.iter().filter(|model| span.contains(&model.submit)) {
             let mut stream = model.key(key).stream();
+            let week = self.week_around(model.submit);
+            let span = span.start.max(week.start)..span.end.min(week.end);
             for number in 0..times as u32 + u32::from(stream.chance(times.fract())) {
                 let mut job = *model;
                 let later = job.submit - span.start + delay(&mut stream);
@@ -149,6 +151,16 @@ impl Edit<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Weeks count from time 0, and the end of the period cuts its week in two.
+    fn week_around(&self, time: Time) -> Range<Time> {
+        let (start, horizon) = (time - time.rem_euclid(WEEK), Time::from(self.scenario.days) * DAY);
+        if time < horizon {
+            start..horizon.min(start + WEEK)
+        } else {
+            start.max(horizon)..start + WEEK
+        }
     }
 
     fn push(&mut self, job: Job) -> Result<(), Problem> {

@@ -101,3 +101,18 @@ fn new_nodes_that_no_job_can_use_are_named() {
         assert_eq!(printed(line).contains("The nodes b have no memory_mib"), is_named);
     }
 }
+
+#[test]
+fn a_sweep_keeps_one_account_s_setting_beside_everyone_s() {
+    let site = site("swept");
+    for axes in ["GrpTRES.lab=1 --vary GrpTRES=4", "GrpTRES=4 --vary GrpTRES.lab=1"] {
+        let rows = json(&format!("sweep {site} --figure p95_wait --json --vary {axes}"));
+        assert!((rows[0]["effects"][0]["after"].as_f64().unwrap() - 3600.0).abs() < 5.0);
+    }
+}
+
+#[test]
+fn a_chart_of_a_trace_has_its_weekdays() {
+    let svg = printed(&format!("chart {} --from 2027-01-07", site("charted")));
+    assert!(svg.find("Thu").unwrap() < svg.find("Mon").unwrap());
+}

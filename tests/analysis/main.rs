@@ -10,6 +10,8 @@ mod edges;
 mod explanations;
 mod figures;
 mod lessons;
+#[cfg(feature = "cli")]
+mod losses;
 mod schedule;
 mod studies;
 #[cfg(feature = "cli")]

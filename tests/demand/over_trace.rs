@@ -66,6 +66,17 @@ fn load_jitter_and_events_apply_to_a_trace() {
 }
 
 #[test]
+fn copies_stay_in_the_period_of_their_models() {
+    let (mut scenario, mut trace) = traced();
+    // Only the first day is busy.
+    trace.jobs.retain(|job| job.submit < DAY || job.submit % DAY == 0);
+    trace.recorded.clear();
+    (scenario.days, scenario.demand.load) = (1, 3.0);
+    let jobs = over_trace(&scenario, trace).unwrap().jobs;
+    assert_eq!(jobs.iter().filter(|job| job.submit < DAY).count(), 3 * 1440);
+}
+
+#[test]
 fn edits_keep_the_owners_of_recorded_jobs() {
     let (mut scenario, _) = traced();
     assert!(scenario.remove_account("alder").is_err());
