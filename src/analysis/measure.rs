@@ -254,7 +254,12 @@ impl Ledger<'_> {
         let jobs = wait_seconds.distribution.iter().sum();
         let tres = self.machine.tres();
         let used = records.iter().zip(&self.entries).filter_map(|(record, entry)| {
-            let allocated = record.allocation.iter().flatten().find(|(each, _)| *each == tres);
+            let allocated = record
+                .allocation
+                .as_deref()
+                .unwrap_or_default()
+                .iter()
+                .find(|(each, _)| *each == tres);
             let size = allocated.map_or(entry.size.into(), |&(_, count)| count);
             let span = record.start?..record.start? + entry.run_time;
             Some(size as f64 * overlap(&span, period) as f64)

@@ -1,8 +1,10 @@
 //! Jobs as they are submitted. Names are kept once, in tables that the jobs index.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::{Duration, Memory, Time};
+use crate::scenario::{Duration, Memory, Time, Tres};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Workload {
@@ -155,6 +157,9 @@ pub struct Array {
     pub throttle: Option<u32>,
 }
 
+/// Shared by the jobs that were given the same.
+pub type Allocation = Arc<[(Tres, u64)]>;
+
 /// What the real cluster did with a job.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recorded {
@@ -163,7 +168,7 @@ pub struct Recorded {
     /// It then ran for [`Job::run_time`].
     pub start: Option<Time>,
     /// `None` where the trace does not say.
-    pub allocation: Option<Vec<(crate::scenario::Tres, u64)>>,
+    pub allocation: Option<Allocation>,
     /// Submitted with `--hold`, so it has no priority until it is eligible.
     pub held: bool,
     /// Where the trace has one row for it and other tasks of its array, that row's id.

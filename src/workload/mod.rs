@@ -11,6 +11,7 @@ mod submission;
 pub use generate::{generate, same_demand};
 pub use jitter::jitter;
 pub use jobs::{
-    Array, Cpus, Gpus, Job, Outage, Outcome, Owner, PastUsage, Recorded, Request, Workload,
+    Allocation, Array, Cpus, Gpus, Job, Outage, Outcome, Owner, PastUsage, Recorded, Request,
+    Workload,
 };
 pub use over_trace::over_trace;

@@ -7,7 +7,9 @@ use super::request::Requests;
 use super::store::{NEVER, Row, Size, State, Trace};
 use crate::formats::{Error, Need, Result};
 use crate::scenario::{DAY, Duration, FOLLOW_UP_DAYS, HOUR, Scenario, Time, TraceSource, Tres};
-use crate::workload::{Array, Job, Outcome, Owner, PastUsage, Recorded, Request, Workload};
+use crate::workload::{
+    Allocation, Array, Job, Outcome, Owner, PastUsage, Recorded, Request, Workload,
+};
 
 /// What Slurm plans with for a job that has no limit.
 const YEAR: Duration = Duration::days(365);
@@ -74,6 +76,7 @@ struct Builder<'a> {
     inference: Requests<'a>,
     requests: IndexSet<Request, FxBuildHasher>,
     request_of_shape: Vec<Option<u32>>,
+    allocation_of_shape: Vec<Option<Option<Allocation>>>,
     arrays: IndexMap<&'a str, Array, FxBuildHasher>,
     /// Seconds held, by owner, request and the moment charged.
     history: IndexMap<(u32, u32, Time), f64, FxBuildHasher>,
@@ -99,6 +102,7 @@ impl<'a> Builder<'a> {
             inference: Requests::new(trace, scenario),
             requests: IndexSet::default(),
             request_of_shape: vec![None; trace.shapes.len()],
+            allocation_of_shape: vec![None; trace.shapes.len()],
             arrays: IndexMap::default(),
             history: IndexMap::default(),
         }
@@ -162,10 +166,14 @@ impl<'a> Builder<'a> {
             index
         });
         self.workload.jobs.push(job);
+        let allocation = start.and_then(|_| {
+            let known = &mut self.allocation_of_shape[row.shape as usize];
+            known.get_or_insert_with(|| allocation(trace, &shape.allocated)).clone()
+        });
         self.workload.recorded.push(Recorded {
             id: id.to_owned(),
             start,
-            allocation: start.and_then(|_| self.allocation(&shape.allocated)),
+            allocation,
             held: shape.options.held,
             task_range: task_range.map(Into::into),
         });
@@ -233,21 +241,21 @@ impl<'a> Builder<'a> {
             from = until;
         }
     }
+}
 
-    fn allocation(&self, size: &Size) -> Option<Vec<(Tres, u64)>> {
-        if size.nodes == 0 || size.cpus == 0 {
-            return None;
-        }
-        let typed = size
-            .gpu_types
-            .iter()
-            .map(|&(name, count)| (Tres::GpuType(self.trace.name(name).to_owned()), count.into()));
-        let plain = [
-            (Tres::Cpu, size.cpus.into()),
-            (Tres::Mem, size.memory_mib),
-            (Tres::Node, size.nodes.into()),
-            (Tres::Gpu, size.gpus.into()),
-        ];
-        Some(plain.into_iter().chain(typed).filter(|(_, count)| *count > 0).collect())
+fn allocation(trace: &Trace, size: &Size) -> Option<Allocation> {
+    if size.nodes == 0 || size.cpus == 0 {
+        return None;
     }
+    let typed = size
+        .gpu_types
+        .iter()
+        .map(|&(name, count)| (Tres::GpuType(trace.name(name).to_owned()), count.into()));
+    let plain = [
+        (Tres::Cpu, size.cpus.into()),
+        (Tres::Mem, size.memory_mib),
+        (Tres::Node, size.nodes.into()),
+        (Tres::Gpu, size.gpus.into()),
+    ];
+    Some(plain.into_iter().chain(typed).filter(|(_, count)| *count > 0).collect())
 }

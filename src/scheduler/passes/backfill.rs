@@ -17,19 +17,18 @@ impl<W: Words> Search<W> {
     pub(super) fn backfill(&mut self, model: &Model, state: &mut State) -> ControlFlow<()> {
         let settings = &model.scenario.scheduling;
         self.plan.reset(state.now, state.now + Time::from(settings.bf_window) * MINUTE);
-        self.lessons_since = self.versions(state);
+        self.forget(state);
+        self.overtakers.clear();
         self.survey.reset(model);
         self.backlog.clear();
         self.note_shapes_with_room(model, state);
         let (mut next, mut starts) = (0, 0);
-        let mut candidate = self.first_candidate(model, state, 0);
-        while let Some(position) = candidate {
+        while let Some(position) = self.first_candidate(model, state, next) {
             if position > next {
                 self.pass_over(model, state, next..position);
             }
             let entry = state.queue.entries()[position];
             next = position + 1;
-            candidate = self.first_candidate(model, state, next);
             if self.survey.admit(model, state, model.class(entry.class), 1) == 0 {
                 continue;
             }
@@ -37,7 +36,7 @@ impl<W: Words> Search<W> {
             let allowed = match state.mode {
                 Mode::NoShortcuts => self.plan_all_before(model, state, &entry)?,
                 _ if held => None,
-                _ => self.plan_what_concerns(model, state, &entry, &mut candidate)?,
+                _ => self.plan_what_concerns(model, state, &entry)?,
             };
             let allowed = allowed.filter(|_| !held);
             match allowed.map(|nodes| self.try_to_start(model, state, position, &nodes, true)) {
@@ -48,13 +47,17 @@ impl<W: Words> Search<W> {
                     }
                     self.survey.note_start(model, entry.class);
                     next = next_position;
-                    candidate = candidate.and_then(|_| self.first_candidate(model, state, next));
+                    if !self.backlog.is_empty() {
+                        self.overtakers.push((entry.job, self.backlog.len()));
+                    }
                 }
                 Some(Outcome::Preempting) => {
+                    let nodes = self.chosen_nodes(model);
+                    self.plan_those_overtaken(model, state);
+                    self.plan_those_on(model, state, self.backlog.len(), nodes.clone());
                     // Its victims' nodes may now come free sooner than the pass has learnt.
-                    self.lessons_since = self.versions(state);
+                    self.forget(state);
                     if gets_reservation(model, state, &entry) {
-                        let nodes = self.chosen_nodes(model);
                         self.reserve(model, &nodes, state.now, entry.time_limit())?;
                     }
                 }
@@ -63,6 +66,11 @@ impl<W: Words> Search<W> {
             }
         }
         Continue(())
+    }
+
+    /// All that rests on the plan and the machine only filling up.
+    fn forget(&mut self, state: &State) {
+        (self.lessons_since, self.fills_since) = (self.versions(state), state.machine.version());
     }
 
     /// For entries that are known not to start.

@@ -3,6 +3,8 @@
 
 use std::ops::ControlFlow::{self, Continue};
 
+use smallvec::SmallVec;
+
 use super::Search;
 use super::backfill::most_slices;
 use super::node_set::{NodeSet, Words};
@@ -55,15 +57,13 @@ impl<W: Words> Search<W> {
         Continue(self.plan.unreserved(nodes, state.now + entry.time_limit(), 0))
     }
 
-    /// Stops as soon as the entry's hope is gone. It moves `candidate`, the next entry that might
-    /// start, on past any that no longer can.
+    /// Stops as soon as the entry's hope is gone, or none that are left could stand in its way.
     #[inline]
     pub(super) fn plan_what_concerns(
         &mut self,
         model: &Model,
-        state: &State,
+        state: &mut State,
         entry: &Entry,
-        candidate: &mut Option<usize>,
     ) -> Allowed<W> {
         let mut hope = self.hope_of(model, state, entry);
         // Each reservation makes up to two slices. Nothing may be left out of a plan that could fill
@@ -74,17 +74,18 @@ impl<W: Words> Search<W> {
             may_fill || shape.need_preempting != shape.need && model.preemption.gives_grace;
         // Those that were left unplanned gather at the front. These are the nodes that they may want.
         let (mut left, mut next, mut wanted) = (0, 0, NodeSet::of(model.cluster.node_count(), []));
-        while let Some(known) = hope.as_mut().filter(|_| next < self.backlog.len()) {
-            if std::mem::take(&mut known.has_changed) && !may_fill {
-                if next > 0 {
-                    *candidate = candidate.and_then(|it| self.first_candidate(model, state, it));
-                }
-                while candidate.is_none()
-                    && let Some(&last) = self.backlog[next..].last()
-                    && !self.could_obstruct(model, state, last, known)
+        let mut end = self.backlog.len();
+        while let Some(known) = hope.as_mut().filter(|_| next < end) {
+            if std::mem::take(&mut known.has_changed) && !takes_all {
+                while next < end && !self.could_obstruct(model, state, self.backlog[end - 1], known)
                 {
-                    self.backlog.pop();
+                    end -= 1;
                 }
+                continue;
+            }
+            if !self.overtakers.is_empty() {
+                self.plan_those_overtaken(model, state);
+                (hope, end) = (self.hope_of(model, state, entry), self.backlog.len());
                 continue;
             }
             let unplanned = self.backlog[next];
@@ -102,6 +103,33 @@ impl<W: Words> Search<W> {
         }
         self.backlog.drain(left..next);
         Continue(hope.map(|hope| hope.nodes))
+    }
+
+    /// Plans those that had their turn before a job started, on the machine as it was then.
+    #[inline(never)]
+    pub(super) fn plan_those_overtaken(&mut self, model: &Model, state: &mut State) {
+        let mut overtakers = std::mem::take(&mut self.overtakers);
+        let lifted: SmallVec<_, 8> = overtakers.iter().map(|&(job, _)| state.lift(job)).collect();
+        let length = self.backlog.len();
+        for ((job, passed), tenancy) in overtakers.drain(..).zip(lifted) {
+            let nodes = state.attempt(job).parts_in(&state.parts).iter().map(|part| part.node);
+            let nodes = NodeSet::of(model.cluster.node_count(), nodes);
+            self.plan_those_on(model, state, passed - (length - self.backlog.len()), nodes);
+            state.put_back(job, tenancy);
+        }
+        self.overtakers = overtakers;
+    }
+
+    /// For the first `count`, which were put off, so that the plan has room for them.
+    pub(super) fn plan_those_on(
+        &mut self,
+        model: &Model,
+        state: &State,
+        count: usize,
+        nodes: NodeSet<W>,
+    ) {
+        let planned = self.plan_those_sharing(model, state, count, nodes).continue_value();
+        self.backlog.drain(planned.expect("the plan has room").0..count);
     }
 
     /// Of the first `count`, plans those that may want these nodes, and those that they in turn

@@ -102,7 +102,7 @@ impl<W: Words> SlotSearch<'_, W> {
         // Rounding can shorten a reservation by up to a step.
         let surely_needed =
             (time_limit - Time::from(model.scenario.scheduling.bf_resolution)).max(0);
-        let (mut ready, mut next_ready) = (room.now.clone(), 0);
+        let (mut ready, mut next_ready) = (room.at_once.clone(), 0);
         let mut slice =
             if not_before > state.now { plan.release_before(not_before, pool) } else { 0 };
         let mut from = plan.begin_of(slice);
@@ -169,28 +169,26 @@ impl<W: Words> SlotSearch<'_, W> {
         };
         let mut not_before = room.first_with(in_time, shape.sizing.min_nodes);
         loop {
-            let (mut start, mut released_until, mut rest) = (state.now, -NEVER, releases);
+            let (mut start, mut batch_end, mut rest) = (state.now, -NEVER, releases);
             if let Some(needed) = not_before {
                 if needed > latest {
                     return None;
                 }
-                let batch_end =
-                    batch_end(model, releases.iter().find(counts)?.expected_end, needed);
+                batch_end = end_of_batch(model, releases.iter().find(counts)?.expected_end, needed);
                 let released;
                 (released, rest) =
                     releases.split_at(releases.partition_point(|it| it.expected_end <= batch_end));
-                released_until = released.iter().rfind(counts)?.expected_end;
                 // A job that has outrun its limit is expected to end at any moment.
-                start = released_until.max(state.now + 1);
+                start = released.iter().rfind(counts)?.expected_end.max(state.now + 1);
                 if start > latest {
                     return None;
                 }
             }
-            let ready = room.ready_by(in_time, released_until);
+            let ready = room.ready_by(in_time, batch_end);
             if shape.sizing.takes_any(ready.len()) {
                 return Some((start, ready));
             }
-            if let Some(nodes) = self.place(ready, released_until, preemptor) {
+            if let Some(nodes) = self.place(ready, batch_end, preemptor) {
                 return Some((start, nodes));
             }
             not_before = Some(rest.iter().find(counts)?.expected_end);
@@ -225,7 +223,7 @@ impl<W: Words> SlotSearch<'_, W> {
 }
 
 /// The end of the batch that holds the job end `needed`.
-fn batch_end(model: &Model, earliest_end: Time, needed: Time) -> Time {
+fn end_of_batch(model: &Model, earliest_end: Time, needed: Time) -> Time {
     let origin = model.floor_on_clock(earliest_end, BATCH) + BATCH;
     let beyond_first = (needed - origin - BATCH).max(0) as u64;
     let length = match u64::from(model.scenario.scheduling.bf_window_linear) {

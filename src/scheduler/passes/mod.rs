@@ -56,12 +56,18 @@ pub struct Search<W> {
     survey: survey::Survey,
     /// In the queue's order.
     backlog: Vec<backlog::Unplanned>,
+    /// The jobs that started while reservations were owed, each with the backlog's length then.
+    overtakers: Vec<(u32, usize)>,
     /// For each shape, what this pass has learnt about it.
     lessons: Vec<lessons::Lessons>,
     longest_to_start: Vec<outlook::LongestLimit>,
     longest_to_obstruct: Vec<outlook::LongestLimit>,
+    /// How many there have been. What could obstruct one says nothing of the next.
+    hopes: u64,
     /// Of the plan and the machine, when the lessons that still hold began.
     lessons_since: u64,
+    /// Of the machine alone, at that moment.
+    fills_since: u64,
     /// Whether a pass is, under these versions of the machine and the queue.
     worth_it: ((u64, u64), bool),
 }
@@ -97,7 +103,10 @@ impl<W: Words> Search<W> {
             lessons: vec![lessons::Lessons::default(); model.shapes.len()],
             longest_to_start: vec![Default::default(); model.shapes.len()],
             longest_to_obstruct: vec![Default::default(); model.shapes.len()],
+            hopes: 0,
             lessons_since: 0,
+            fills_since: 0,
+            overtakers: Vec::new(),
             worth_it: ((0, 0), true),
         }
     }

@@ -115,11 +115,11 @@ impl<W: Words> Search<W> {
         let (shape, until) = (&model.shapes[entry.shape as usize], state.now + entry.time_limit());
         let nodes = self.with_room(model, state, shape);
         let nodes = self.plan.unreserved(nodes, until, shape.sizing.min_nodes)?;
+        self.hopes += 1;
         Some(Hope { shape: entry.shape, nodes, until, has_changed: true })
     }
 
     /// False only if the entry's reservation certainly leaves the hope's nodes alone until it is over.
-    /// A pass asks this about its last hope alone, which changes only with the plan.
     #[inline]
     pub(super) fn could_obstruct(
         &mut self,
@@ -128,7 +128,7 @@ impl<W: Words> Search<W> {
         entry: Unplanned,
         hope: &Hope<W>,
     ) -> bool {
-        let versions = self.versions(state);
+        let versions = self.versions(state) + self.hopes;
         if self.longest_to_obstruct[entry.shape as usize].versions != versions {
             let below = self.hole_near(model, state, entry.shape, hope).unwrap_or(0);
             self.longest_to_obstruct[entry.shape as usize] = LongestLimit { versions, below };
@@ -148,7 +148,11 @@ impl<W: Words> Search<W> {
         // Rounding can move either end of a reservation earlier by up to a step.
         let step = Time::from(model.scenario.scheduling.bf_resolution);
         let (pool, latest) = (&self.pools[shape.pool as usize], hope.until + step);
-        let room = self.rooms.now_and_later(model, state, shape.need_preempting);
+        // An entry that was overtaken is planned on the machine of its turn, which had more room.
+        let Some(room) = self.rooms.since(model, state, shape.need_preempting, self.fills_since)
+        else {
+            return Some(NEVER);
+        };
         let shared = room.ready_by(&hope.nodes.and(pool), latest);
         let on_shared = room.first_with(&shared, 1).unwrap_or(state.now);
         if on_shared == NEVER {

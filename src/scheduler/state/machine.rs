@@ -34,6 +34,9 @@ pub struct Tenant {
     pub victim: Option<u32>,
 }
 
+/// What a job has in common on all its nodes: [`Tenant::expected_end`] and [`Tenant::victim`].
+pub type Tenancy = (Time, Option<u32>);
+
 impl Tenant {
     pub fn yields_to(&self, model: &Model, preemptor: Option<u32>) -> bool {
         model.preemption.may_preempt(preemptor, self.victim)
@@ -142,19 +145,19 @@ impl Machine {
         }
     }
 
-    /// Returns the end that the job was expected to have.
-    pub fn vacate(&mut self, job: u32, parts: &[Part]) -> Time {
-        let mut expected_end = NEVER;
+    pub fn vacate(&mut self, job: u32, parts: &[Part]) -> Tenancy {
+        let (mut expected_end, mut victim) = (NEVER, None);
         for part in parts {
             self.nodes[part.node as usize].free += part.held;
             let tenants = &mut self.tenants[part.node as usize];
             let at = tenants.iter().position(|tenant| tenant.job == job);
-            expected_end = tenants.remove(at.expect("a job is a tenant of its nodes")).expected_end;
+            Tenant { expected_end, victim, .. } =
+                tenants.remove(at.expect("a job is a tenant of its nodes"));
             self.note_change(part.node);
         }
         let at = self.position_of(job, expected_end);
         self.releases.remove_all(at..at + parts.len());
-        expected_end
+        (expected_end, victim)
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! A job's start and its end.
 
+use super::machine::Tenancy;
 use super::{Charged, Entry, Event, NEVER, Phase, State};
 use crate::scenario::{PreemptMode, Time};
 use crate::scheduler::model::{Ask, Counts, Measure, Model, TresIndex};
@@ -190,16 +191,20 @@ impl State {
         }
     }
 
+    /// Takes a running job off the machine, and nothing else, until [`State::put_back`].
+    pub fn lift(&mut self, job: u32) -> Tenancy {
+        self.machine.vacate(job, self.attempt(job).clone().parts_in(&self.parts))
+    }
+
+    pub fn put_back(&mut self, job: u32, (expected_end, victim): Tenancy) {
+        let parts = self.attempt(job).clone().parts_in(&self.parts);
+        self.machine.occupy(job, parts, expected_end, victim);
+    }
+
     /// For a job that is no longer exempt from preemption.
     fn change_tenancy(&mut self, model: &Model, job: u32, new_end: impl Fn(Time) -> Time) {
-        let parts = self.attempt(job).clone().parts_in(&self.parts);
-        let expected_end = new_end(self.machine.vacate(job, parts));
-        self.machine.occupy(
-            job,
-            parts,
-            expected_end,
-            model.class(self.jobs[job as usize].class).party,
-        );
+        let (expected_end, _) = self.lift(job);
+        self.put_back(job, (new_end(expected_end), model.class(self.job(job).class).party));
     }
 
     pub(super) fn end_if_due(&mut self, model: &Model, job: u32) {
