@@ -7,7 +7,7 @@ use fairshare_explorer::scenario::*;
 use fairshare_explorer::scheduler::{Attempt, Ending, Mode, Resources, Scheduler};
 use fairshare_explorer::simulation::Simulation;
 
-use crate::random::{SPAN, case};
+use crate::random::{SPAN, case, deep_queue};
 
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("SEEDS").map_or(150, |count| count.parse().unwrap())
@@ -17,6 +17,23 @@ fn scheduler(seed: u64, mode: Mode) -> Scheduler {
     let (scenario, workload) = case(seed);
     assert_eq!(scenario.validate(), Ok(()), "seed {seed}");
     Scheduler::new(&scenario, Arc::new(workload), mode)
+}
+
+#[test]
+fn shortcuts_change_nothing_in_a_deep_queue() {
+    for seed in 0..seeds().end / 10 {
+        let (scenario, workload) = deep_queue(seed);
+        let [quick, full] = [Mode::Schedule, Mode::NoShortcuts].map(|mode| {
+            let mut scheduler = Scheduler::new(&scenario, Arc::new(workload.clone()), mode);
+            scheduler.advance(2 * SPAN);
+            scheduler
+        });
+        assert!(
+            quick.attempts() == full.attempts() && quick.parts() == full.parts(),
+            "seed {seed}"
+        );
+        assert!(quick.attempts().iter().filter(|it| it.backfilled).count() > 50, "seed {seed}");
+    }
 }
 
 #[test]

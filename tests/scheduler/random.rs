@@ -7,6 +7,8 @@ use fairshare_explorer::workload::*;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+use crate::build::{self, gpus};
+
 pub const SPAN: Time = 6 * HOUR;
 
 struct Dice(Pcg32);
@@ -253,4 +255,21 @@ fn workload(dice: &mut Dice, scenario: &Scenario) -> Workload {
         });
     }
     workload
+}
+
+/// Nothing but backfill at work: a deep queue of mixed sizes, in which one pass starts several jobs.
+pub fn deep_queue(seed: u64) -> (Scenario, Workload) {
+    let dice = &mut Dice(Pcg32::new(seed, 1));
+    let mut cluster = build::cluster("");
+    cluster.scenario.nodes[0].count = 4 + dice.below(8);
+    for submit in (0..SPAN).step_by(40) {
+        let (size, minutes) =
+            (dice.pick(&[1, 1, 1, 2, 2, 4, 8, 16]), dice.pick(&[5, 15, 30, 60, 120]));
+        cluster = cluster.job(submit, "a1", gpus(size), minutes);
+        let job = cluster.workload.jobs.last_mut().unwrap();
+        // Alike jobs share a request, as they do in any workload.
+        (job.request, job.run_time) = (size, Duration(1 + dice.below(minutes * 60)));
+    }
+    cluster.workload.requests = (0..=16).map(gpus).collect();
+    (cluster.scenario, cluster.workload)
 }

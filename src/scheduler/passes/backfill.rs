@@ -17,7 +17,7 @@ impl<W: Words> Search<W> {
     pub(super) fn backfill(&mut self, model: &Model, state: &mut State) -> ControlFlow<()> {
         let settings = &model.scenario.scheduling;
         self.plan.reset(state.now, state.now + Time::from(settings.bf_window) * MINUTE);
-        self.forget(state);
+        self.lessons_since = self.versions(state);
         self.overtakers.clear();
         self.survey.reset(model);
         self.backlog.clear();
@@ -56,7 +56,7 @@ impl<W: Words> Search<W> {
                     self.plan_those_overtaken(model, state);
                     self.plan_those_on(model, state, self.backlog.len(), nodes.clone());
                     // Its victims' nodes may now come free sooner than the pass has learnt.
-                    self.forget(state);
+                    self.lessons_since = self.versions(state);
                     if gets_reservation(model, state, &entry) {
                         self.reserve(model, &nodes, state.now, entry.time_limit())?;
                     }
@@ -66,11 +66,6 @@ impl<W: Words> Search<W> {
             }
         }
         Continue(())
-    }
-
-    /// All that rests on the plan and the machine only filling up.
-    fn forget(&mut self, state: &State) {
-        (self.lessons_since, self.fills_since) = (self.versions(state), state.machine.version());
     }
 
     /// For entries that are known not to start.

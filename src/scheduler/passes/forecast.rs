@@ -102,7 +102,7 @@ impl<W: Words> SlotSearch<'_, W> {
         // Rounding can shorten a reservation by up to a step.
         let surely_needed =
             (time_limit - Time::from(model.scenario.scheduling.bf_resolution)).max(0);
-        let (mut ready, mut next_ready) = (room.at_once.clone(), 0);
+        let (mut ready, mut next_ready) = (room.now.clone(), 0);
         let mut slice =
             if not_before > state.now { plan.release_before(not_before, pool) } else { 0 };
         let mut from = plan.begin_of(slice);

@@ -66,8 +66,6 @@ pub struct Search<W> {
     hopes: u64,
     /// Of the plan and the machine, when the lessons that still hold began.
     lessons_since: u64,
-    /// Of the machine alone, at that moment.
-    fills_since: u64,
     /// Whether a pass is, under these versions of the machine and the queue.
     worth_it: ((u64, u64), bool),
 }
@@ -105,7 +103,6 @@ impl<W: Words> Search<W> {
             longest_to_obstruct: vec![Default::default(); model.shapes.len()],
             hopes: 0,
             lessons_since: 0,
-            fills_since: 0,
             overtakers: Vec::new(),
             worth_it: ((0, 0), true),
         }

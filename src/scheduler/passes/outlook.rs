@@ -148,11 +148,8 @@ impl<W: Words> Search<W> {
         // Rounding can move either end of a reservation earlier by up to a step.
         let step = Time::from(model.scenario.scheduling.bf_resolution);
         let (pool, latest) = (&self.pools[shape.pool as usize], hope.until + step);
-        // An entry that was overtaken is planned on the machine of its turn, which had more room.
-        let Some(room) = self.rooms.since(model, state, shape.need_preempting, self.fills_since)
-        else {
-            return Some(NEVER);
-        };
+        // This holds for an entry that a job has overtaken too: it was shown to begin after that job.
+        let room = self.rooms.now_and_later(model, state, shape.need_preempting);
         let shared = room.ready_by(&hope.nodes.and(pool), latest);
         let on_shared = room.first_with(&shared, 1).unwrap_or(state.now);
         if on_shared == NEVER {

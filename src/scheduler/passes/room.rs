@@ -12,16 +12,12 @@ const MOST_NODES_CACHED: usize = 1 << 22;
 pub struct Rooms<W> {
     rooms: Vec<Room<W>>,
     nodes_cached: usize,
-    /// The machine's version when the cache was last emptied.
-    emptied_at: u64,
 }
 
 #[derive(Clone)]
 pub struct Room<W> {
     /// The nodes that have room now.
-    now: NodeSet<W>,
-    /// Those that had when `later` was last brought up to date.
-    pub at_once: NodeSet<W>,
+    pub now: NodeSet<W>,
     /// The others that will, earliest first.
     pub later: Vec<(Time, u32)>,
     /// For each node, its time in `later`, or [`NEVER`] if it is not there.
@@ -35,13 +31,12 @@ impl<W: Words> Rooms<W> {
     pub fn new(model: &Model) -> Self {
         let unknown = Room {
             now: NodeSet::of(model.cluster.node_count(), []),
-            at_once: NodeSet::of(model.cluster.node_count(), []),
             later: Vec::new(),
             ready_at: Vec::new(),
             now_version: 0,
             later_version: 0,
         };
-        Self { rooms: vec![unknown; model.needs.len()], nodes_cached: 0, emptied_at: 0 }
+        Self { rooms: vec![unknown; model.needs.len()], nodes_cached: 0 }
     }
 
     #[inline(always)]
@@ -61,30 +56,12 @@ impl<W: Words> Rooms<W> {
         &self.rooms[need as usize]
     }
 
-    /// As it was last seen since that version of the machine. `None` if the cache has lost that, or is full.
-    #[inline(always)]
-    pub fn since(
-        &mut self,
-        model: &Model,
-        state: &State,
-        need: u32,
-        version: u64,
-    ) -> Option<&Room<W>> {
-        if self.emptied_at >= version || self.nodes_cached > MOST_NODES_CACHED {
-            return None;
-        }
-        if self.rooms[need as usize].later_version < version {
-            self.update(model, state, need);
-        }
-        Some(&self.rooms[need as usize])
-    }
-
     #[inline(never)]
     fn update(&mut self, model: &Model, state: &State, need: u32) {
-        if self.nodes_cached > MOST_NODES_CACHED {
-            *self = Self { emptied_at: state.machine.version(), ..Self::new(model) };
-        }
         if self.rooms[need as usize].later_version == 0 {
+            if self.nodes_cached > MOST_NODES_CACHED {
+                *self = Self::new(model);
+            }
             self.nodes_cached += model.cluster.node_count();
         }
         self.now(model, state, need);
@@ -145,7 +122,6 @@ impl<W: Words> Room<W> {
                 .extend(self.ready_at.iter().copied().zip(0..).filter(|(time, _)| *time < NEVER));
             self.later.sort_unstable();
         }
-        self.at_once.clone_from(&self.now);
         self.later_version = state.machine.version();
     }
 
@@ -156,7 +132,7 @@ impl<W: Words> Room<W> {
 
     /// The first moment at which `count` of these nodes have room; `None` if that is now.
     pub fn first_with(&self, nodes: &NodeSet<W>, count: u32) -> Option<Time> {
-        let missing = count.checked_sub(self.at_once.shared_with(nodes) + 1)?;
+        let missing = count.checked_sub(self.now.shared_with(nodes) + 1)?;
         // The fewer the nodes, the further apart they lie in `later`.
         if self.is_long() && missing == 0 && (nodes.len() as usize).pow(2) <= self.later.len() {
             return Some(
@@ -172,11 +148,11 @@ impl<W: Words> Room<W> {
         if !self.is_long()
             || self.later.get(nodes.len() as usize).is_none_or(|(ready_at, _)| *ready_at > time)
         {
-            let mut ready = self.at_once.clone();
+            let mut ready = self.now.clone();
             self.gather(&mut ready, &mut 0, time);
             return ready.and(nodes);
         }
-        let mut ready = self.at_once.and(nodes);
+        let mut ready = self.now.and(nodes);
         nodes.iter().for_each(|node| ready.insert_if(node, self.ready_at[node as usize] <= time));
         ready
     }
