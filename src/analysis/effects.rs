@@ -80,7 +80,11 @@ pub fn effects(pairs: &[Pair]) -> Vec<Effect> {
         measured
             .extend(Metric::ALL.iter().filter_map(|&each| measure(pairs, each, subject, place)));
     }
-    measured.retain(|each| !each.metric.is_loss() || each.before > 0.0 || each.after > 0.0);
+    // Most clusters lose no work, and then nobody has those figures.
+    let of_cluster = measured.iter().take_while(|each| each.subject == Subject::Cluster);
+    let absent = of_cluster.filter(|it| it.metric.is_loss() && it.before + it.after == 0.0);
+    let absent: Vec<Metric> = absent.map(|each| each.metric).collect();
+    measured.retain(|each| !absent.contains(&each.metric));
     // A figure that never moves cannot raise a false alarm.
     let moving = measured.iter().filter(|each| each.change.standard_error > 0.0).count();
     let mut family = Family::of(moving);

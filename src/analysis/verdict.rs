@@ -65,6 +65,13 @@ pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str, each: &str)
         sentences.push(format!("With this change some jobs can never start: {jobs}."));
     }
     let [longer, less] = [1.0, -1.0].map(|sign| clear_waits(effects, sign));
+    // A killed job waits no more, so the waits alone would show its owner as the winner.
+    let is_killing = |it: &Effect| it.metric == Metric::JobsKilled && it.clear && it.change > 0.0;
+    let killing = effects.iter().find(|it| it.account.is_none() && is_killing(it));
+    if let Some(effect) = killing {
+        sentences.push(figure_moves(effect, unit, each));
+        sentences.extend(most_hit(effect, effects));
+    }
     sentences.extend(movers(&longer));
     sentences.extend(movers(&less));
     if longer.is_empty() && !less.is_empty() {
@@ -81,7 +88,7 @@ pub fn verdict(pairs: &[Pair], effects: &[Effect], pairs_text: &str, each: &str)
     if !has_movers && others.is_empty() {
         others.extend(clear().max_by(|one, other| strength(one).total_cmp(&strength(other))));
     }
-    for effect in others {
+    for effect in others.into_iter().filter(|&it| Some(it) != killing) {
         sentences.push(figure_moves(effect, unit, each));
         let whose = most_hit(effect, effects).filter(|whose| !sentences.contains(whose));
         sentences.extend(whose);

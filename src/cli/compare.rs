@@ -148,7 +148,8 @@ fn print_effects(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()>
     let is_shown =
         |each: &&Effect| each.account.is_none() && (each.before, each.after) != (0.0, 0.0);
     section("Whole cluster", comparison.effects.iter().filter(is_shown).collect())?;
-    for metric in [Metric::MeanWait, Metric::P95Wait, Metric::GpuHours, Metric::GpuHoursLost] {
+    let own = [Metric::MeanWait, Metric::P95Wait, Metric::GpuHours];
+    for metric in own.into_iter().chain(comparison.losses()) {
         let mut effects = comparison.gains_and_losses(metric);
         effects.extend(comparison.job_size_effects.iter().filter(|each| each.metric == metric));
         section(label(metric), effects)?;

@@ -36,7 +36,7 @@ pub use import::{Choices, File, Imported, import, read_document, read_scenario, 
 pub use kind::{HEAD_BYTES, column_names, is_trace};
 pub use not_modelled::{Feature, NOT_MODELLED};
 pub use notes::Notes;
-pub use trace::{Columns, DATE_ORDER, FIELDS, Placement, Trace, TraceReader, Week};
+pub use trace::{Columns, DATE_ORDER, FIELDS, Placement, Trace, TraceReader, Week, whole_period};
 
 use crate::scenario::{MAX_ASSOCIATIONS, MAX_DAYS, MAX_JOBS, MAX_NODES, MAX_PARTITIONS};
 

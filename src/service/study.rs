@@ -243,6 +243,11 @@ impl Comparison {
         self.effects.iter().find(|each| each.metric == metric && each.account.as_deref() == account)
     }
 
+    /// The figures for lost work that are not zero throughout.
+    pub fn losses(&self) -> impl Iterator<Item = Metric> {
+        Metric::ALL.into_iter().filter(|&it| it.is_loss() && self.effect(it, None).is_some())
+    }
+
     /// The members' effects on one figure, largest rise first.
     pub fn gains_and_losses(&self, metric: Metric) -> Vec<&Effect> {
         let of_members = self.of_members().flatten().filter(|effect| effect.metric == metric);
@@ -291,8 +296,9 @@ fn recorded_error(baselines: &[&Figures]) -> Option<String> {
     let mean = |column: usize| values.clone().map(|row| row[column]).sum::<f64>() / count;
     (count > 0.0).then(|| {
         format!(
-            "Without the change the simulation gives a mean wait of {} where {} was recorded, and \
+            "Without the change the simulation gives a mean wait{} of {} where {} was recorded, and \
              utilization of {} where {} was recorded.",
+            if baselines.iter().any(|it| it.jobs.preempted > 0) { " for a first start" } else { "" },
             duration(mean(0)),
             duration(mean(1)),
             percent(mean(2)),

@@ -36,7 +36,7 @@ pub fn Header() -> Html {
             let (start, work) = (next.map_or(source.start, |week| week.start), store.work.clone());
             let show = move |()| {
                 let mut work = work.clone();
-                work.show_weeks(start, 1);
+                work.show_days(start, 7);
                 Action::Revise(work)
             };
             button("Another week", WEEK_ICON, weeks.len() > 1, show.into())

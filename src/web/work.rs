@@ -65,15 +65,15 @@ impl Work {
         all
     }
 
-    /// Every scenario goes to these weeks of the trace.
-    pub fn show_weeks(&mut self, start: i64, count: u32) {
+    /// Every scenario goes to these days of the trace.
+    pub fn show_days(&mut self, start: i64, days: u32) {
         let proposals = self.proposals.iter_mut().map(|proposal| &mut proposal.scenario);
         for scenario in proposals.chain([&mut self.scenario, &mut self.baseline]) {
             let scenario = Arc::make_mut(scenario);
             scenario.show_week(start);
-            scenario.days = 7 * count;
+            scenario.days = days;
         }
-        self.from_day.take_if(|day| *day > 7 * count);
+        self.from_day.take_if(|day| *day > days);
     }
 
     pub fn keep(&mut self) {

@@ -25,7 +25,12 @@ accounts = [
 
 /// Each job is its submission in minutes, its user, its GPUs and its minutes.
 fn small(jobs: &[(Time, &str, u32, u32)]) -> Replay {
+    small_with(jobs, |_| ())
+}
+
+fn small_with(jobs: &[(Time, &str, u32, u32)], change: fn(&mut Scenario)) -> Replay {
     let mut scenario: Scenario = toml::from_str(SMALL).unwrap();
+    change(&mut scenario);
     scenario.accounts[2].users[0].association.raw_usage = 1e9;
     let mut workload = Workload::default();
     for (&(minute, user, gpus, minutes), index) in jobs.iter().zip(0..) {
@@ -260,4 +265,23 @@ fn every_type_can_be_asked_for_where_partitions_choose_it() {
             assert!(start.start.is_some(), "{name}: {start:?}");
         }
     }
+}
+
+#[test]
+fn a_job_that_is_killed_is_told_so() {
+    let with_preemption = |scenario: &mut Scenario| {
+        (scenario.preemption.by, scenario.preemption.mode) =
+            (PreemptType::Qos, PreemptMode::Cancel);
+        scenario.qos.push(toml::from_str("name = 'high'\nPreempt = ['normal']").unwrap());
+        scenario.accounts[1].association.default_qos = Some("high".into());
+        scenario.accounts[1].association.qos = Some(vec!["high".into()]);
+    };
+    let mut replay = small_with(&[(0, "b1", 8, 120), (60, "a1", 4, 10)], with_preemption);
+    assert!(story(&mut replay, 0).unwrap().fate.contains("preempted and not requeued"));
+    assert_eq!(story(&mut replay, 1).unwrap().fate, "");
+    let mut replay = small_with(&[(60, "a1", 4, 10)], with_preemption);
+    let probe = Probe { owner: owner("b1"), size: 8, gpu_type: None, time_limit: 2 * HOUR };
+    let answers = starts(&mut replay, 20 * MINUTE, &probe).unwrap();
+    assert_eq!(answers[0].detail, "Started in its turn. Preempted after 40 min.");
+    assert_eq!(answers[1].detail, "Started in its turn.");
 }

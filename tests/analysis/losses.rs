@@ -46,3 +46,10 @@ fn a_verdict_names_who_loses_work() {
         without_a_mode.contains("No job is preempted") && !without_a_mode.contains("lost work")
     );
 }
+
+#[test]
+fn kills_lead_the_verdict_and_have_a_column_in_the_brief() {
+    let brief = printed(&format!("report {} --seeds 4 --set PreemptMode=cancel", site("brief")));
+    assert!(brief.contains("<div class=\"verdict\"><p>Jobs killed rise"));
+    assert!(brief.contains(">Jobs killed</th>"));
+}

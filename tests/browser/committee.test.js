@@ -309,3 +309,27 @@ test("a slow period shows progress and can be cancelled, and new input does not 
   await type(page, "GPU ceiling", "48");
   assert.match(await drawing(page), /Ceiling per account 48/);
 });
+
+test("killed jobs have a table, and their long verdict leaves the chart clear", async () => {
+  const page = await open("&view=gains");
+  await page.setViewportSize({ width: 1280, height: 700 });
+  const conf = `PreemptType=preempt/partition_prio
+PreemptMode=REQUEUE
+NodeName=n CPUs=8 RealMemory=8000 Gres=gpu:8
+PartitionName=low Nodes=n Default=YES
+PartitionName=high Nodes=n PriorityTier=2`;
+  const jobs = `JobID|User|Account|Partition|Submit|Start|Elapsed|Timelimit|AllocTRES
+1|ann|lab|low|2027-01-07T03:00:00|2027-01-07T03:00:00|10:00:00|12:00:00|cpu=8,gres/gpu=8,node=1
+2|bob|core|high|2027-01-07T07:00:00|2027-01-07T13:00:00|01:00:00|02:00:00|cpu=8,gres/gpu=8,node=1`;
+  await drop(page, { "slurm.conf": conf, "jobs.txt": jobs });
+  await button(page, "Open").click();
+  await button(page, "Policy").click();
+  await button(page, "Scheduler and preemption").click();
+  await button(page, "cancel").click();
+  await button(page, "Who gains?").click();
+  assert.match(await sentence(page), /^Jobs killed rise from 0 to 1.0 a run. They rise most for lab\./);
+  await button(page, "Jobs killed").click();
+  assert.deepEqual((await cells(page.getByRole("table", { name: "Account", exact: true })))[0].slice(0, 3), ["lab", "0", "1.0"]);
+  const grounds = await page.locator(".grounds").boundingBox();
+  assert.ok(grounds.y + grounds.height <= (await page.locator(".charts").boundingBox()).y);
+});

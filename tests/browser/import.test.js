@@ -155,7 +155,7 @@ test("a week is chosen, and simulated stands beside recorded", async () => {
   await button(page, "Another week").click();
   await page.getByText("from 2027-01-25").waitFor();
   await button(page, "Week and accuracy").click();
-  await page.getByRole("combobox", { name: "Period" }).selectOption({ label: "4 weeks together" });
+  await page.getByRole("combobox", { name: "Period" }).selectOption({ label: "The whole trace" });
   await page.getByText(/the 5,600 jobs with a recorded start/).waitFor();
 });
 

@@ -27,7 +27,7 @@ pub struct Story {
     pub passed: [u32; Passing::ALL.len()],
     /// In billing-seconds, with the QOS's UsageFactor and before any decay.
     pub billed: f64,
-    /// Why there is no run after its last wait; otherwise empty.
+    /// Why it never finishes; otherwise empty.
     pub fate: String,
 }
 
@@ -89,6 +89,17 @@ pub fn story(replay: &mut Replay, job: u32) -> Option<Story> {
             (false, true) => "Its owner cancelled it while it waited.".into(),
             (false, false) => "It was still waiting 14 days after the period.".into(),
         };
+    }
+    let latest = scheduler.attempts().iter().rfind(|attempt| attempt.job == job);
+    if story.fate.is_empty() && scheduler.is_done_with(job) {
+        story.fate = match latest.map(|attempt| attempt.ending) {
+            Some(Ending::Preempted) => "It was preempted and not requeued, so its work is lost.",
+            Some(Ending::NodeFail) => {
+                "Its node failed and it was not requeued, so its work is lost."
+            }
+            _ => "",
+        }
+        .into();
     }
     Some(story)
 }

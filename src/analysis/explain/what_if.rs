@@ -8,7 +8,9 @@ use super::jobs::{Labeller, length, meaning};
 use super::{Playback, Replay};
 use crate::analysis::machine::Machine;
 use crate::analysis::tree::Tree;
-use crate::scenario::{DAY, Duration, HOUR, MINUTE, Partition, Scenario, Time, Tres};
+use crate::analysis::words::duration;
+use crate::scenario::{DAY, Duration, HOUR, MINUTE, Partition, PreemptType, Scenario, Time, Tres};
+use crate::scheduler::Ending;
 use crate::simulation::FOLLOW;
 use crate::workload::{Cpus, Gpus, Job, Owner, Recorded, Request, Workload};
 
@@ -81,6 +83,9 @@ fn start(replay: &mut Replay, time: Time, change: &str, probe: &Probe) -> Start 
     let mut scheduler = replay.branch(time - 1, workload);
     scheduler.advance(time);
     wait_for(&mut scheduler, job, time + FOLLOW);
+    if scheduler.scenario().preemption.by != PreemptType::None {
+        wait_for_end(&mut scheduler, job, time + FOLLOW);
+    }
     let label = Labeller::new(&scheduler).label(&scheduler, job);
     let attempt = scheduler.attempts().iter().find(|attempt| attempt.job == job);
     let mut request = format!("{} for {}", label.size, length(probe.time_limit));
@@ -89,12 +94,15 @@ fn start(replay: &mut Replay, time: Time, change: &str, probe: &Probe) -> Start 
         request += &format!(" in {}", partitions[attempt.partition as usize].name);
     }
     let obstacle = scheduler.impossible().iter().find(|(other, _)| *other == job);
-    let detail = match (attempt, obstacle) {
+    let mut detail: String = match (attempt, obstacle) {
         (Some(attempt), _) if attempt.backfilled => "Backfilled.".into(),
         (Some(_), _) => "Started in its turn.".into(),
         (None, Some((_, reason))) => format!("It can never start: {reason}. {}", meaning(reason)),
         (None, None) => "Still waiting after 14 days.".into(),
     };
+    if let Some(attempt) = attempt.filter(|it| it.ending == Ending::Preempted) {
+        detail += &format!(" Preempted after {}.", duration((attempt.end - attempt.start) as f64));
+    }
     Start { change: change.into(), request, start: attempt.map(|it| it.start), detail }
 }
 
@@ -102,6 +110,15 @@ fn start(replay: &mut Replay, time: Time, change: &str, probe: &Probe) -> Start 
 #[inline(never)]
 fn wait_for(scheduler: &mut Playback, job: u32, until: Time) {
     while scheduler.is_yet_to_start(job) && scheduler.now() < until {
+        scheduler.step_to_change(until);
+    }
+}
+
+/// Of its first run, if it has started.
+#[inline(never)]
+fn wait_for_end(scheduler: &mut Playback, job: u32, until: Time) {
+    let Some(own) = scheduler.attempts().iter().rposition(|it| it.job == job) else { return };
+    while scheduler.attempts()[own].ending == Ending::Running && scheduler.now() < until {
         scheduler.step_to_change(until);
     }
 }

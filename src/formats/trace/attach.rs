@@ -29,9 +29,8 @@ pub fn attach(
     let owners = owners(trace, scenario, notes);
     add_owners(&owners, scenario, placement, notes)?;
     let (first, last) = trace.span();
-    let days = (last - first) / DAY + 1;
-    scenario.days = days.min(MAX_DAYS.into()) as u32;
-    let start = if days > MAX_DAYS.into() { last + 1 - i64::from(MAX_DAYS) * DAY } else { first };
+    let (start, days) = whole_period((first, last));
+    scenario.days = days;
     // Real start times give the state at any moment, so there is nothing to warm up.
     scenario.warm_up_days = if trace.has_starts() { 0 } else { Scenario::default().warm_up_days };
     let recorded = scenario.partitions.iter().map(|partition| {
@@ -61,6 +60,14 @@ pub fn attach(
     }
     note_gaps(trace, scenario, notes);
     Ok(())
+}
+
+/// The start and the days that hold the submissions between these moments, or the last year's.
+pub fn whole_period((first, last): (i64, i64)) -> (i64, u32) {
+    match (last - first) / DAY + 1 {
+        days if days > MAX_DAYS.into() => (last + 1 - i64::from(MAX_DAYS) * DAY, MAX_DAYS),
+        days => (first, days as u32),
+    }
 }
 
 fn owners(trace: &Trace, scenario: &Scenario, notes: &mut Notes) -> Vec<(String, String)> {

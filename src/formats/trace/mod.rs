@@ -16,8 +16,8 @@ mod submit_line;
 mod swf;
 mod window;
 
-pub use attach::Placement;
 pub(super) use attach::attach;
+pub use attach::{Placement, whole_period};
 pub(super) use columns::is_column;
 pub use columns::{Columns, DATE_ORDER, FIELDS};
 pub(super) use infer::infer_cluster;

@@ -119,6 +119,11 @@ impl Shape {
 pub struct Week {
     /// A value for `TraceSource::start`.
     pub start: i64,
+    /// The seconds before its first submission, and after its last. The first release stored none.
+    #[serde(default)]
+    pub empty_before: i64,
+    #[serde(default)]
+    pub empty_after: i64,
     pub jobs: u32,
     /// The GPU-hours of the jobs submitted in it, or CPU-hours if no job has a GPU.
     pub hours: f64,
@@ -174,6 +179,8 @@ impl Trace {
         };
         let week = |rows: &[Row]| Week {
             start: monday(&rows[0]),
+            empty_before: i64::from(rows[0].submit) - monday(&rows[0]),
+            empty_after: monday(&rows[0]) + WEEK - 1 - i64::from(rows[rows.len() - 1].submit),
             jobs: rows.len() as u32,
             hours: rows.iter().map(hours).sum(),
         };

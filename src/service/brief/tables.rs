@@ -41,26 +41,29 @@ pub(super) fn intervals(brief: &Brief) -> String {
 
 pub(super) fn members(brief: &Brief) -> String {
     let comparison = &brief.findings.comparison;
-    let columns = [
+    let mut columns = vec![
         ("Typical wait", Metric::MedianWait),
         ("Average wait", Metric::MeanWait),
         ("Slowest 1 in 20", Metric::P95Wait),
         (Metric::GpuHours.label(comparison.unit), Metric::GpuHours),
         ("Hours at the ceiling", Metric::HoursAtCeiling),
     ];
+    columns.extend(comparison.losses().map(|metric| (metric.label(comparison.unit), metric)));
     let pair = |effect: &Effect| {
         let [before, after] = effect.before_and_after();
         cell(effect, &format!("{before} → {after}"))
     };
     let row = |own: &[Effect]| {
-        let cells = columns.map(|(_, metric)| own.iter().find(|it| it.metric == metric).map(pair));
-        let cells = cells.map(|cell| cell.unwrap_or_else(|| "<td>–</td>".into())).concat();
+        let cells = columns.iter().map(|(_, metric)| own.iter().find(|it| it.metric == *metric));
+        let cells: String =
+            cells.map(|cell| cell.map_or_else(|| "<td>–</td>".into(), pair)).collect();
         let name = own.first().and_then(|effect| effect.account.as_deref());
         format!("<tr><th scope=\"row\">{}</th>{cells}</tr>", escape(name.unwrap_or("Everyone")))
     };
     let of_cluster = comparison.effects.iter().take_while(|it| it.account.is_none()).count();
     let rows = comparison.of_members().chain([&comparison.effects[..of_cluster]]);
-    let headings = [&["Member"][..], &columns.map(|(heading, _)| heading)].concat();
+    let headings = ["Member"].into_iter().chain(columns.iter().map(|it| it.0));
+    let headings: Vec<_> = headings.collect();
     let utilization = comparison.effect(Metric::Utilization, None).map(|effect| {
         let [before, after] = effect.before_and_after();
         format!(

@@ -4,8 +4,10 @@ use yew::prelude::*;
 
 use super::findings::{Question, other_demand, use_findings};
 use super::inquiry::Inquiry;
-use super::parts::{EffectRow, OWN_METRICS, effects_table, metric_switch, revise, status, unit_of};
+use super::parts::{EffectRow, effects_table, losses, metric_switch, revise, status, unit_of};
 use crate::analysis::{Effect, Metric};
+use crate::charts::Clock;
+use crate::scenario::{DAY, Time, WEEK};
 use crate::service::{Comparison, Sampling, Study};
 use crate::web::fields::select;
 use crate::web::outcome::use_outcome;
@@ -16,18 +18,20 @@ const MOST_ROWS: usize = 200;
 
 #[component]
 pub fn Gains() -> Html {
-    let (store, outcome, metric) = (use_store(), use_outcome(), use_state(|| 0));
+    let (store, outcome, metric) = (use_store(), use_outcome(), use_state(|| Metric::MeanWait));
     let Some(comparing) = &outcome.comparing else {
         return html! {
             <p class="committee empty">{"These settings are the baseline. Change one to see who gains and who loses."}</p>
         };
     };
+    let losses = losses(comparing.comparison().map(AsRef::as_ref).into_iter());
+    let (metric, metrics) = metric_switch(unit_of(&store.work.scenario), &losses, &metric);
     let below = outcome.curves.iter().flat_map(|curves| &curves.value.accounts);
     let below = store.sight.parent.as_ref().map(|_| below.map(|it| it.name.clone()).collect());
     html! {
         <div class="committee">
             <div class="tools">
-                {metric_switch(unit_of(&store.work.scenario), &metric)}
+                {metrics}
                 {from_day(&store)}
                 {more_seeds(&store)}
                 {other_demand(&store)}
@@ -39,8 +43,8 @@ pub fn Gains() -> Html {
                     </div>
                 }
                 <div class="columns">
-                    {accounts(&store, comparison, OWN_METRICS[*metric], below)}
-                    {job_sizes(&store, comparison, OWN_METRICS[*metric])}
+                    {accounts(&store, comparison, metric, below)}
+                    {(!metric.is_loss()).then(|| job_sizes(&store, comparison, metric))}
                 </div>
                 <p class="help">
                     {format!("Averages over {}, each run both ways. ", comparison.draws.describe(comparing.study.baseline.days))}
@@ -90,8 +94,12 @@ fn ranked<'a>(effects: impl Iterator<Item = &'a Effect>) -> Vec<EffectRow<'a>> {
 
 fn from_day(store: &Store) -> Html {
     let chosen = store.work.from_day.unwrap_or(0);
-    let days =
-        (1..=store.work.scenario.days.max(chosen).min(366)).map(|day| format!("from day {day}"));
+    let clock = Clock::of(&store.work.scenario);
+    let label = |day: u32| match clock == Clock::default() {
+        true => format!("from day {day}"),
+        false => format!("from day {day}, {}", clock.label(Time::from(day - 1) * DAY, WEEK)),
+    };
+    let days = (1..=store.work.scenario.days.max(chosen).min(366)).map(label);
     let options = ["all along".to_owned()].into_iter().chain(days).collect();
     let on_pick = revise(store, |work, day: usize| work.from_day = (day > 0).then_some(day as u32));
     select("The change applies", options, chosen as usize, on_pick)

@@ -9,13 +9,13 @@ use super::runs::{Runs, Status};
 use crate::analysis::{Effect, Metric, Unit};
 use crate::charts::{Frame, Swept, intervals, intervals_sheet, is_better};
 use crate::scenario::{Scenario, Tres};
-use crate::service::Setting;
+use crate::service::{Comparison, Setting};
 use crate::web::exports::Exports;
 use crate::web::state::{Action, Store, Work};
 use crate::web::widgets::{sentence, switch};
 
 /// The figures that every account has.
-pub const OWN_METRICS: [Metric; 3] = [Metric::MeanWait, Metric::P95Wait, Metric::GpuHours];
+const OWN_METRICS: [Metric; 3] = [Metric::MeanWait, Metric::P95Wait, Metric::GpuHours];
 
 /// How far the work is, with the button that stops it or takes it up again.
 pub fn progress(runs: &Runs) -> Html {
@@ -48,9 +48,23 @@ pub fn unit_of(scenario: &Scenario) -> Unit {
     if scenario.main_tres() == Tres::Gpu { Unit::Gpu } else { Unit::Cpu }
 }
 
-pub fn metric_switch(unit: Unit, chosen: &UseStateHandle<usize>) -> Html {
-    let (labels, setter) = (OWN_METRICS.map(|metric| metric.label(unit)), chosen.setter());
-    switch("segments", "Figure", &labels, Some(**chosen), (move |it| setter.set(it)).into())
+/// The figures for lost work that any of these has.
+pub fn losses<'a>(all: impl Iterator<Item = &'a Comparison> + Clone) -> Vec<Metric> {
+    let is_had = |metric: &Metric| all.clone().any(|it| it.losses().any(|had| had == *metric));
+    Metric::ALL.into_iter().filter(is_had).collect()
+}
+
+/// The figure in force, and the switch that chooses it.
+pub fn metric_switch(
+    unit: Unit,
+    losses: &[Metric],
+    chosen: &UseStateHandle<Metric>,
+) -> (Metric, Html) {
+    let (metrics, setter) = ([&OWN_METRICS, losses].concat(), chosen.setter());
+    let labels: Vec<_> = metrics.iter().map(|metric| metric.label(unit)).collect();
+    let place = metrics.iter().position(|metric| metric == &**chosen).unwrap_or(0);
+    let (metric, on_pick) = (metrics[place], move |it: usize| setter.set(metrics[it]));
+    (metric, switch("segments", "Figure", &labels, Some(place), on_pick.into()))
 }
 
 /// `clear` with `worse` or `better`; a change that may be chance has no class.

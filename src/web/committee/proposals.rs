@@ -5,9 +5,7 @@ use std::sync::Arc;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::parts::{
-    OWN_METRICS, effect_exports, metric_switch, refusal, revise, status, tone, unit_of,
-};
+use super::parts::{effect_exports, losses, metric_switch, refusal, revise, status, tone, unit_of};
 use super::plan::Plan;
 use super::runs::use_plan;
 use crate::analysis::{Effect, Metric, Unit};
@@ -23,7 +21,7 @@ type Judged<'a> = Result<&'a Comparison, &'a Refusal>;
 
 #[component]
 pub fn Proposals() -> Html {
-    let (store, metric, against) = (use_store(), use_state(|| 0), use_state(|| 0));
+    let (store, metric, against) = (use_store(), use_state(|| Metric::MeanWait), use_state(|| 0));
     let mut others = store.work.candidates();
     let names = others.iter().map(|it| it.name.clone()).collect();
     let chosen = if *against < others.len() { *against } else { 0 };
@@ -31,6 +29,7 @@ pub fn Proposals() -> Html {
     let studies = others.iter().map(|it| store.study_of(&reference.scenario, &it.scenario));
     let runs = use_plan("proposals", Plan::Rivals(studies.collect()));
     let (unit, found) = (unit_of(&store.work.scenario), runs.found.of_rivals());
+    let (metric, metrics) = metric_switch(unit, &losses(found.iter().flatten().copied()), &metric);
     let verdict = |(proposal, comparison): (&Proposal, &Judged)| {
         let changes = comparison.iter().flat_map(|it| &it.changes);
         let changes: Vec<_> = changes.map(ToString::to_string).collect();
@@ -50,11 +49,11 @@ pub fn Proposals() -> Html {
             } else {
                 <div class="tools">
                     {select("Compare with", names, chosen, (move |it| against.set(it)).into())}
-                    {metric_switch(unit, &metric)}
+                    {metrics}
                     {status(&runs)}
                 </div>
                 <div class="columns">
-                    {side_by_side(&store, &reference, &others, &found, OWN_METRICS[*metric], unit)}
+                    {side_by_side(&store, &reference, &others, &found, metric, unit)}
                     <ul class="verdicts" aria-label="Verdicts">{for others.iter().zip(&found).map(verdict)}</ul>
                 </div>
             }
@@ -182,6 +181,7 @@ fn side_by_side(
             <thead><tr><td class="export">{exports}</td>{for columns.map(|it| html!(<th scope="col">{&it.name}</th>))}</tr></thead>
             <tbody>
                 {for Metric::HEADLINES.map(|metric| row(metric, None))}
+                {for losses(found.iter().flatten().copied()).into_iter().map(|metric| row(metric, None))}
                 <tr class="part"><th colspan={(others.len() + 2).to_string()} scope="rowgroup">{own.label(unit)}{", by member"}</th></tr>
                 {for members.into_iter().map(|name| row(own, Some(name)))}
             </tbody>

@@ -123,7 +123,8 @@ fn button(store: &Store, Point { row, effect }: &Point, style: String, text: Str
 fn curve(store: &Store, sweep: &Sweep, points: &[Option<Point>]) -> Html {
     let x = |index: usize| 100.0 * (index as f64 + 0.5) / points.len() as f64;
     let known = || points.iter().enumerate().filter_map(|(at, it)| Some((x(at), it.as_ref()?)));
-    let top = known().map(|(_, it)| it.effect.before + it.effect.high).fold(1e-9, f64::max);
+    let top = known().map(|(_, it)| it.effect.before + it.effect.high.max(0.0));
+    let top = top.reduce(f64::max).filter(|top| *top > 0.0).unwrap_or(1.0);
     let y = |value: f64| 100.0 - 100.0 * value.max(0.0) / top;
     let [mut line, mut upper, mut lower] = [const { String::new() }; 3];
     for (x, Point { effect, .. }) in known() {
@@ -139,6 +140,10 @@ fn curve(store: &Store, sweep: &Sweep, points: &[Option<Point>]) -> Html {
             String::new(),
         )
     };
+    let mut ticks: Vec<_> = sweep.points.iter().map(|it| tick(&it[0].1)).collect();
+    if sweep.figures.len() > 1 && ticks.len() > 5 && ticks.iter().any(|it| it.len() > 3) {
+        ticks.iter_mut().skip(1).step_by(2).for_each(String::clear);
+    }
     let first = known().next().map(|(_, point)| point.effect);
     html! {
         <>
@@ -151,7 +156,7 @@ fn curve(store: &Store, sweep: &Sweep, points: &[Option<Point>]) -> Html {
                 <span>{first.map(|it| format!("Scale: 0 to {}", it.metric.format(top)))}</span>
                 {for known().map(dot)}
             </div>
-            <div class="ticks">{for sweep.points.iter().map(|it| html!(<span>{tick(&it[0].1)}</span>))}</div>
+            <div class="ticks">{for ticks.into_iter().map(|it| html!(<span>{it}</span>))}</div>
         </>
     }
 }

@@ -104,7 +104,7 @@ fn open(store: &Store, session: &Session, is_trace_only: bool) {
         let (scenario, agenda) = (found.scenario.clone(), found.agenda.clone());
         let mut work = Work::from(Document { agenda, ..Document::new(scenario) });
         if let Some(start) = questions::chosen_week(session, found) {
-            work.show_weeks(start, 1);
+            work.show_days(start, 7);
         }
         store.dispatch(Action::Open(work));
     }

@@ -7,8 +7,8 @@ use yew::prelude::*;
 use super::use_replay;
 use crate::analysis::words::{count, duration, percent};
 use crate::analysis::{Figures, Waits};
-use crate::formats::{Week, time_stamp};
-use crate::scenario::{Group, List, MAX_DAYS, WEEK};
+use crate::formats::{Week, time_stamp, whole_period};
+use crate::scenario::{Group, List, WEEK};
 use crate::web::controls::{Entries, sliders};
 use crate::web::fields::select;
 use crate::web::outcome::use_outcome;
@@ -74,15 +74,15 @@ pub fn Accuracy() -> Html {
     let start = work.scenario.trace.as_ref().map(|source| source.start);
     let start =
         start.filter(|at| work.scenario.days == 7 && weeks.iter().any(|it| it.start == *at));
-    let (first, length) = all_weeks(&weeks);
+    let (first, days) = whole(&weeks);
     let other = match start {
-        Some(_) => (length > 1).then(|| format!("{length} weeks together")),
+        Some(_) => (weeks.len() > 1).then(|| "The whole trace".to_owned()),
         None => Some(count(work.scenario.days, "day")),
     };
     let is_changed = work.scenario != work.baseline;
     let on_choose = Callback::from(move |start: Option<i64>| {
         let mut work = work.clone();
-        work.show_weeks(start.unwrap_or(first), if start.is_some() { 1 } else { length });
+        work.show_days(start.unwrap_or(first), if start.is_some() { 7 } else { days });
         store.dispatch(Action::Revise(work));
     });
     html! {
@@ -98,11 +98,10 @@ pub fn Accuracy() -> Html {
     }
 }
 
-/// The start and the number of the trace's weeks, or of its last year's.
-fn all_weeks(weeks: &[Week]) -> (i64, u32) {
-    let (Some(first), Some(last)) = (weeks.first(), weeks.last()) else { return (0, 1) };
-    let length = ((last.start - first.start) / WEEK + 1).min((MAX_DAYS / 7).into());
-    (last.start - (length - 1) * WEEK, length as u32)
+/// As an import shows it: without the empty days of its first week and its last.
+fn whole(weeks: &[Week]) -> (i64, u32) {
+    let (Some(first), Some(last)) = (weeks.first(), weeks.last()) else { return (0, 7) };
+    whole_period((first.start + first.empty_before, last.start + WEEK - 1 - last.empty_after))
 }
 
 fn beside_recorded(figures: &Figures) -> Html {

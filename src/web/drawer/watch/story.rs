@@ -89,6 +89,10 @@ impl Props {
         let waited = match story.wait() {
             0 if story.runs.is_empty() => "It never became eligible to start.".into(),
             0 => format!("It started at once, {since}."),
+            wait if story.runs.len() > 1 => format!(
+                "It was eligible from {since}, was requeued, and waited {} in all.",
+                duration(wait as f64)
+            ),
             wait => format!("It waited {}, from {since}.", duration(wait as f64)),
         };
         let run = |run: &Spell| {
