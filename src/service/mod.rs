@@ -3,6 +3,7 @@
 
 mod brief;
 mod cache;
+mod conditions;
 mod exhibit;
 mod findings;
 mod goal;
