@@ -75,12 +75,11 @@ impl Question {
     /// Reads another scenario over the same trace, if there is one.
     fn other(&self, against: &str, proposal: &Scenario) -> anyhow::Result<Scenario> {
         // Slurm's own files would have the rest of the baseline invented.
-        read_scenario(against)?;
+        let opened = Some(read_scenario(against)?.1);
         let names = proposal.trace.iter().flat_map(|it| it.file.split(Trace::BETWEEN_FILES));
         let is_trace = |each: &&String| names.clone().any(|name| Path::new(each).ends_with(name));
-        let traces = self.input.inputs.iter().filter(is_trace).cloned();
-        let inputs = traces.chain([against.into()]).collect();
-        let input = Input { inputs, preset: None, set: Vec::new(), ..self.input.clone() };
+        let inputs = self.input.inputs.iter().filter(is_trace).cloned().collect();
+        let input = Input { inputs, opened, preset: None, set: Vec::new(), ..self.input.clone() };
         Ok(input.resolve()?.scenario)
     }
 

@@ -19,7 +19,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<()> {
     let resolved = arguments.input.resolve()?;
-    let target = arguments.to.as_deref().map(read_scenario).transpose()?;
+    let target = arguments.to.as_deref().map(read_scenario).transpose()?.map(|it| it.0);
     if let Some(target) = &target {
         ensure!(
             pseudonyms::of_users(target) == pseudonyms::of_users(&resolved.baseline),

@@ -43,6 +43,9 @@ pub struct Input {
     /// Take the cluster that is guessed from a trace as the real one, so that verdicts are given
     #[arg(long)]
     pub confirm_cluster: bool,
+    /// An input that has been read already, since a pipe cannot be read again.
+    #[arg(skip)]
+    pub opened: Option<File>,
 }
 
 pub struct Resolved {
@@ -84,9 +87,10 @@ impl Input {
     }
 
     fn import(&self) -> Result<Imported> {
-        let preset = self.preset.as_deref().or(self.inputs.is_empty().then_some(presets::DEFAULT));
+        let mut files = Vec::from_iter(self.opened.clone());
+        let has_none = self.inputs.is_empty() && files.is_empty();
+        let preset = self.preset.as_deref().or(has_none.then_some(presets::DEFAULT));
         let base = preset.map(presets::load).transpose()?;
-        let mut files = Vec::new();
         let mut traces = Vec::new();
         for input in &self.inputs {
             if let Some(link) = as_link(input) {
@@ -124,13 +128,13 @@ pub fn warn_of_guess(scenario: &Scenario) {
     }
 }
 
-/// A scenario file or a link on its own, without the trace that it may name.
-pub fn read_scenario(input: &str) -> Result<Scenario> {
+/// A scenario file or a link on its own, without the trace that it may name, and what it was read from.
+pub fn read_scenario(input: &str) -> Result<(Scenario, File)> {
     let file = match as_link(input) {
         Some(link) => link,
         None => open(input).with_context(|| input.to_owned())?.0,
     };
-    Ok(formats::read_scenario(&file)?)
+    Ok((formats::read_scenario(&file)?, file))
 }
 
 fn as_link(input: &str) -> Option<File> {

@@ -1,8 +1,8 @@
 //! What a proposal is compared with, and over which weeks.
 
-use std::fs::read_to_string;
+use std::fs::{File, read_to_string};
 
-use crate::commands::{json, output, printed, write};
+use crate::commands::{command, json, output, printed, write};
 
 const CONF: &str = "AccountingStorageEnforce=limits
 NodeName=a1 CPUs=64 RealMemory=512000 Gres=gpu:4
@@ -115,4 +115,13 @@ fn a_sweep_keeps_one_account_s_setting_beside_everyone_s() {
 fn a_chart_of_a_trace_has_its_weekdays() {
     let svg = printed(&format!("chart {} --from 2027-01-07", site("charted")));
     assert!(svg.find("Thu").unwrap() < svg.find("Mon").unwrap());
+}
+
+#[test]
+fn a_baseline_may_come_from_standard_input() {
+    printed("import --preset gvsu -o piped.toml");
+    let line = "compare --preset gvsu --set PriorityWeightAge=1 --days 1 --seeds 2 --against";
+    let file = File::open(concat!(env!("CARGO_TARGET_TMPDIR"), "/piped.toml")).unwrap();
+    let piped = command(&format!("{line} -")).stdin(file).output().unwrap();
+    assert_eq!(String::from_utf8(piped.stdout).unwrap(), printed(&format!("{line} piped.toml")));
 }

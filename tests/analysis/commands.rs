@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::schedule::assert_close;
 
-fn command(line: &str) -> Command {
+pub fn command(line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_fairshare"));
     command.args(line.split(' ')).current_dir(env!("CARGO_TARGET_TMPDIR"));
     command
